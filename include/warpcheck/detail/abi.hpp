@@ -1,0 +1,144 @@
+// What every front end calls in the simulator. Valid C++14, because CUDA sources may ask for it.
+#pragma once
+
+#include <warpcheck/memory_order.hpp>
+
+#include <cstddef>
+#include <cstdint>
+
+#define WARPCHECK_API __attribute__((visibility("default")))
+// The simulator names a line by the return address of its caller, so wrappers must vanish into the user's code.
+#define WARPCHECK_INLINE __attribute__((always_inline)) inline
+#define WARPCHECK_TLS __attribute__((tls_model("initial-exec"))) __thread
+
+#if defined(__SANITIZE_THREAD__)
+#define WARPCHECK_INSTRUMENTED true
+#elif defined(__clang__)
+#define WARPCHECK_INSTRUMENTED (__has_feature(thread_sanitizer) != 0)
+#else
+#define WARPCHECK_INSTRUMENTED false
+#endif
+
+namespace warpcheck {
+namespace abi {
+
+struct index3 {
+  unsigned x, y, z;
+};
+
+enum class operation : std::uint8_t {
+  load,
+  store,
+  exchange,
+  compare_exchange,
+  add,
+  sub,
+  min,
+  max,
+  inc,
+  dec,
+  bit_and,
+  bit_or,
+  bit_xor
+};
+
+enum class number : std::uint8_t { unsigned_integer, signed_integer, floating, half, bfloat16 };
+
+/// Everything about an atomic but its operands, packed so that it travels in one register.
+enum class atomic_form : std::uint32_t {};
+
+WARPCHECK_INLINE constexpr atomic_form make_form(operation op, number type, std::size_t size, memory_order order,
+                                                 scope reach, memory_order on_failure) {
+  return static_cast<atomic_form>(static_cast<unsigned>(op) | static_cast<unsigned>(order) << 4U |
+                                  static_cast<unsigned>(reach) << 7U | static_cast<unsigned>(size) << 9U |
+                                  static_cast<unsigned>(type) << 16U | static_cast<unsigned>(on_failure) << 19U);
+}
+
+/// Performs one atomic of up to 8 bytes and returns the bits that it found.
+WARPCHECK_API std::uint64_t atomic(const volatile void* address, atomic_form form, std::uint64_t operand,
+                                   std::uint64_t expected) noexcept;
+/// Returns its argument. The compiler drops the call when the result is unused, and so tells the simulator.
+WARPCHECK_API __attribute__((const)) std::uint64_t use_result(std::uint64_t bits) noexcept;
+WARPCHECK_API void fence(memory_order order, scope reach) noexcept;
+
+struct barrier_votes {
+  unsigned yes, voters;
+};
+WARPCHECK_API barrier_votes block_barrier(bool vote) noexcept;
+
+enum class warp_operation : std::uint8_t {
+  sync,
+  shuffle,
+  shuffle_up,
+  shuffle_down,
+  shuffle_xor,
+  ballot,
+  all,
+  any,
+  uniform,
+  match_any,
+  match_all,
+  add,
+  min_signed,
+  max_signed,
+  min_unsigned,
+  max_unsigned,
+  bit_and,
+  bit_or,
+  bit_xor
+};
+
+using lane_mask = std::uint64_t;
+WARPCHECK_API std::uint64_t warp_collective(warp_operation op, lane_mask mask, std::uint64_t value, unsigned argument,
+                                            unsigned width) noexcept;
+/// The lanes of the caller's warp that reach the same call.
+WARPCHECK_API lane_mask active_lanes() noexcept;
+
+/// One per `__shared__` declaration. Its address is its identity; a size of 0 names the dynamic allocation.
+struct shared_variable {
+  const char* name;
+  std::size_t size;
+};
+WARPCHECK_API void* shared_memory(const shared_variable* variable) noexcept;
+
+/// A word of device memory for a grid barrier; null unless the launch is cooperative.
+WARPCHECK_API unsigned* grid_barrier_word() noexcept;
+/// Grows with the work that the thread's core has done.
+WARPCHECK_API std::uint64_t cycles() noexcept;
+WARPCHECK_API void trap(const char* what) noexcept;
+
+WARPCHECK_API bool in_kernel() noexcept;
+/// Ends the launch and makes the verdict `incomplete`, naming the feature and the caller's line.
+WARPCHECK_API void unsupported(const char* feature) noexcept;
+
+/// A kernel with its arguments bound. The simulator owns `closure` from the launch until it calls `destroy`.
+struct bound_kernel {
+  void (*run)(const void* closure);
+  void (*destroy)(const void* closure);
+  const void* closure;
+  const char* name;
+  bool instrumented;
+};
+
+template <class Closure>
+struct kernel_entry {
+  // Arguments reach each GPU thread as bytes: no constructor or destructor runs there. Flattening gives every access
+  // and barrier an address of its own, as inlining does on a GPU.
+  __attribute__((flatten)) static void run(const void* closure) {
+    struct alignas(Closure) bytes {
+      unsigned char contents[sizeof(Closure)];
+    };
+    bytes copy = *static_cast<const bytes*>(closure);
+    (*reinterpret_cast<Closure*>(&copy))();
+  }
+  static void destroy(const void* closure) { delete static_cast<const Closure*>(closure); }
+};
+
+template <class Closure>
+bound_kernel bind(const char* name, Closure closure) {
+  return {&kernel_entry<Closure>::run, &kernel_entry<Closure>::destroy, new Closure(static_cast<Closure&&>(closure)),
+          name, WARPCHECK_INSTRUMENTED};
+}
+
+}  // namespace abi
+}  // namespace warpcheck

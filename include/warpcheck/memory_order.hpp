@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+
+namespace warpcheck {
+
+enum class memory_order : std::uint8_t { relaxed, acquire, release, acq_rel, seq_cst };
+
+/// The threads that an atomic is atomic to, and that a fence orders for. NVIDIA GPUs widen `warp` to `block`.
+enum class scope : std::uint8_t { warp, block, device, system };
+
+namespace detail {
+
+// A load cannot release and a store cannot acquire: each keeps its own half of an order.
+constexpr memory_order order_for_load(memory_order order) {
+  return order == memory_order::acq_rel   ? memory_order::acquire
+         : order == memory_order::release ? memory_order::relaxed
+                                          : order;
+}
+
+constexpr memory_order order_for_store(memory_order order) {
+  return order == memory_order::acq_rel   ? memory_order::release
+         : order == memory_order::acquire ? memory_order::relaxed
+                                          : order;
+}
+
+}  // namespace detail
+}  // namespace warpcheck

@@ -1,0 +1,29 @@
+// The interface between the simulator and a memory model.
+#pragma once
+
+#include <string_view>
+
+namespace warpcheck {
+
+/// How a model orders accesses, in the incremental form that the race check applies as a kernel runs.
+struct ordering_rules {
+  /// An atomic or a fence acts only on the threads in its scope. Otherwise every scope is the system's.
+  bool scopes_apply = true;
+  /// A warp is a scope. Otherwise it is widened to the block.
+  bool warp_is_a_scope = false;
+  /// Every atomic load acquires and every atomic store releases, whatever order it names.
+  bool every_atomic_synchronizes = false;
+  /// A volatile access is a relaxed atomic at system scope. Otherwise it is plain.
+  bool volatile_is_relaxed = false;
+  /// An atomic write precedes what a thread does to the same location after reading it, without any fence.
+  bool observation_orders = false;
+  /// A release store carries over to the same thread's later relaxed stores to that location.
+  bool release_covers_later_stores = false;
+};
+
+struct model {
+  std::string_view name;
+  ordering_rules rules;
+};
+
+}  // namespace warpcheck

@@ -1,0 +1,53 @@
+#include "models/device_profile.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace warpcheck::models {
+namespace {
+
+constexpr std::size_t kKiB = 1024;
+constexpr std::size_t kGiB = kKiB * kKiB * kKiB;
+
+constexpr std::array kProfiles{
+    DeviceProfile{.name = "h100",
+                  .product = "NVIDIA H100",
+                  .compute_capability = 90,
+                  .warp_size = 32,
+                  .lock_step = false,
+                  .multiprocessors = 132,
+                  .threads_per_multiprocessor = 2048,
+                  .blocks_per_multiprocessor = 32,
+                  .shared_per_multiprocessor = 228 * kKiB,
+                  .shared_per_block = 48 * kKiB,
+                  .shared_per_block_opt_in = 227 * kKiB,
+                  .shared_reserved_per_block = kKiB,
+                  .global_memory = 80 * kGiB},
+    DeviceProfile{.name = "laptop",
+                  .product = "NVIDIA GeForce RTX 3050 Laptop GPU",
+                  .compute_capability = 86,
+                  .warp_size = 32,
+                  .lock_step = false,
+                  .multiprocessors = 16,
+                  .threads_per_multiprocessor = 1536,
+                  .blocks_per_multiprocessor = 16,
+                  .shared_per_multiprocessor = 100 * kKiB,
+                  .shared_per_block = 48 * kKiB,
+                  .shared_per_block_opt_in = 99 * kKiB,
+                  .shared_reserved_per_block = kKiB,
+                  .global_memory = 4 * kGiB},
+};
+
+}  // namespace
+
+unsigned DeviceProfile::resident_blocks_per_multiprocessor(unsigned threads, std::size_t shared_bytes) const {
+  const unsigned warps = (threads + warp_size - 1) / warp_size;
+  const unsigned by_threads = threads_per_multiprocessor / (warps * warp_size);
+  const std::size_t by_memory =
+      shared_per_multiprocessor / std::max<std::size_t>(1, shared_bytes + shared_reserved_per_block);
+  return static_cast<unsigned>(std::min<std::size_t>(std::min(blocks_per_multiprocessor, by_threads), by_memory));
+}
+
+std::span<const DeviceProfile> device_profiles() { return kProfiles; }
+
+}  // namespace warpcheck::models

@@ -1,0 +1,159 @@
+#include "sim/checks/block_checks.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "sim/checks/describe.hpp"
+#include "sim/engine/worker.hpp"
+
+namespace warpcheck::sim {
+
+void BlockChecks::begin(TaskChecks& task, Block& block) {
+  task_ = &task;
+  block_ = &block;
+  slot_ = block.slot;
+  enabled_ = task.settings().enabled;
+  phase_is_simple_ = true;
+  order_.begin(task.task(), block, task.rules());
+  if (std::exchange(previous_task_, task.task().first_serial) != task.task().first_serial) {
+    for (const Allocation& variable : open_shared_) close_range(variable.offset, variable.size);
+    open_shared_.clear();
+    next_node_ = 0;
+    tallies_.clear();
+  }
+  recent_allocations_ = {};
+  recent_nodes_ = {};
+  cleared_sets_ = {};
+  probe_ = nullptr;
+  if (Trial* trial = task.trial(); trial != nullptr && trial->stale_load) {
+    if (trial->stale_load->block_number == block.number) probe_ = &*trial->stale_load;
+  }
+}
+
+void BlockChecks::publish_stamps() const {
+  if (!runs_on_worker()) return;
+  warpcheck_running.stamp = {order_.stamp(Space::shared), order_.stamp(Space::global)};
+  warpcheck_running.read_match = !enabled_ ? 0 : phase_is_simple_ ? kSamePhaseMask : kSameEpochMask;
+  warpcheck_running.write_match = enabled_ ? kSameEpochMask : 0;
+}
+
+void BlockChecks::thread_entered(Thread& thread) {
+  if (probe_ != nullptr) [[unlikely]] {
+    finish_probe();
+  }
+  order_.enter(thread.index);
+  publish_stamps();
+}
+
+void BlockChecks::expect_landing(const Event& access) {
+  landing_.store = access;
+  std::memcpy(landing_.before.data(), address_of(access.offset), access.size);
+  // With no budget, the next hook calls in.
+  landing_.budget = std::exchange(warpcheck_running.budget, 0);
+  warpcheck_running.landing = true;
+}
+
+void BlockChecks::access_landed() {
+  warpcheck_running.budget = landing_.budget;
+  if (landing_.rival) {
+    compare_racing_values();
+  } else if (sites.access(landing_.store.site).writes() &&
+             std::memcmp(address_of(landing_.store.offset), landing_.before.data(), landing_.store.size) != 0) {
+    block_->worker->note_progress();
+  }
+  landing_.word_lock.reset();
+}
+
+void BlockChecks::barrier_passed() {
+  deferred_[Space::shared].clear();
+  if (order_.has_private_knowledge()) settle_deferred(Space::global);
+  if (!shared_nodes_.empty()) {
+    shared_nodes_.clear();
+    recent_nodes_ = {};
+    cleared_sets_ = {};
+  }
+  order_.barrier_passed();
+  phase_is_simple_ = true;
+}
+
+void BlockChecks::warp_synchronized(unsigned warp, abi::lane_mask lanes) {
+  if (order_.has_private_knowledge()) settle_deferred(Space::global);
+  order_.warp_synchronized(warp, lanes);
+  end_simple_phase();
+}
+
+void BlockChecks::block_ended() {
+  if (probe_ != nullptr) finish_probe();
+  order_.mark_finished();
+  deferred_[Space::shared].clear();
+  settle_deferred(Space::global);
+  const Task& task = task_->task();
+  if (live_tasks().runs_beside_others(task)) task_->add_acquired(order_.learned());
+  if (order_.ran_out_of_serials()) task_->log().add_gap("the program ran more than 2^30 blocks");
+  order_.drop_clocks();
+
+  if (!split_updates_.empty()) task_->split_updates().add(std::exchange(split_updates_, {}));
+  for (Tally& tally : tallies_) tally.fault->count += std::exchange(tally.count, 0);
+  if (!shared_publications_.empty()) shared_publications_.clear();
+  shared_nodes_.clear();
+  observations_.clear();
+  observation_count_ = 0;
+  open_loads_.clear();
+}
+
+BlockChecks::Tally* BlockChecks::find_tally(const FaultKey& key) {
+  const auto found = std::ranges::find(tallies_, key, &Tally::key);
+  return found == tallies_.end() ? nullptr : &*found;
+}
+
+void BlockChecks::barriers_differ(const Thread& first, const Thread& second) {
+  if (!enabled_) return;
+  const auto [low, high] = std::minmax(first.waits_at, second.waits_at);
+  note({finding_kind::barrier_divergence, severity::error, low, high}, [&] {
+    return finding{.message = "threads of one block wait at different barriers",
+                   .sites = {describe_wait(task_->task(), *block_, first, "block barrier"),
+                             describe_wait(task_->task(), *block_, second, "block barrier")},
+                   .help = "move the barrier out of the branch, so that every thread reaches the same call"};
+  });
+}
+
+void BlockChecks::mask_omits_caller(const Thread& caller, abi::lane_mask mask) {
+  if (!enabled_) return;
+  note({finding_kind::warp_mask, severity::error, caller.waits_at}, [&] {
+    return finding{.message = fmt::format("lane {} calls a warp function with the mask {:#010x}, which leaves it out",
+                                          block_->lane_of(caller.index), mask),
+                   .sites = {describe_wait(task_->task(), *block_, caller, "warp function")},
+                   .help = "give each lane a mask that names all the lanes that make the call, its own among them"};
+  });
+}
+
+void BlockChecks::lane_never_arrives(const Thread& caller, const Thread& absent) {
+  if (!enabled_) return;
+  note({finding_kind::warp_mask, severity::error, caller.waits_at}, [&] {
+    const std::string elsewhere =
+        absent.state == ThreadState::at_barrier
+            ? "block barrier"
+            : fmt::format("warp function, mask {:#010x}", block_->warp_calls[absent.index].mask);
+    return finding{.message = fmt::format("the mask {:#010x} names lane {}, which does not make the same call",
+                                          block_->warp_calls[caller.index].mask, block_->lane_of(absent.index)),
+                   .sites = {describe_wait(task_->task(), *block_, caller, "warp function"),
+                             describe_wait(task_->task(), *block_, absent, elsewhere)},
+                   .help = "work out the mask before the branch, with __ballot_sync on its condition"};
+  });
+}
+
+std::uint64_t BlockChecks::absent_lane_value(const Thread& caller) {
+  if (!enabled_) return 0;
+  note({finding_kind::warp_mask, severity::error, caller.waits_at, kUndefinedValue}, [&] {
+    return finding{.message = "a shuffle reads from a lane that takes no part in it, which gives an undefined value",
+                   .sites = {describe_wait(task_->task(), *block_, caller, "shuffle")},
+                   .help = "ignore the result where the source lane is outside the mask or has exited"};
+  });
+  const Trial* trial = task_->trial();
+  const bool probed = trial != nullptr && trial->fill && trial->fill->pc == caller.waits_at;
+  return probed ? static_cast<std::uint64_t>(trial->fill->fill) * 0x0101010101010101U : 0;
+}
+
+}  // namespace warpcheck::sim

@@ -1,0 +1,220 @@
+// All the checks on one resident block. The methods are spread over the files named below, by job.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <unordered_map>
+#include <vector>
+
+#include "sim/checks/block_order.hpp"
+#include "sim/checks/shadow.hpp"
+#include "sim/checks/task_checks.hpp"
+#include "sim/engine/running.hpp"
+#include "sim/memory/atomic_operation.hpp"
+
+namespace warpcheck::sim {
+
+class BlockChecks final : public BlockObserver {
+ public:
+  // block_checks.cpp: the engine's events.
+  void begin(TaskChecks& task, Block& block);
+  void thread_entered(Thread& thread) override;
+  void thread_interrupted() override { end_simple_phase(); }
+  void access_landed() override;
+  void barrier_passed() override;
+  void warp_synchronized(unsigned warp, abi::lane_mask lanes) override;
+  void block_ended() override;
+  void barriers_differ(const Thread& first, const Thread& second) override;
+  void mask_omits_caller(const Thread& caller, abi::lane_mask mask) override;
+  void lane_never_arrives(const Thread& caller, const Thread& absent) override;
+  std::uint64_t absent_lane_value(const Thread& caller) override;
+
+  [[nodiscard]] TaskChecks& task() const { return *task_; }
+  [[nodiscard]] const BlockOrder& order() const { return order_; }
+  [[nodiscard]] const Block& block() const { return *block_; }
+  /// The store that waits to land may be a struct copy, which is announced before the read of its source.
+  bool may_land_after_read(std::size_t size) { return std::exchange(unlanded_copy_size_, 0) == size; }
+  void note_store(std::size_t size) { unlanded_copy_size_ = size; }
+
+  /// Called now and then, between accesses.
+  void limit_deferred_reads();
+
+  // plain_access.cpp
+  /// For an aligned access of 1, 2, 4, 8 or 16 bytes.
+  template <std::size_t Size, bool Writes>
+  void plain_scalar(Offset offset, Pc pc);
+  void plain(Offset offset, std::size_t size, Pc pc, Access access);
+
+  // strong_access.cpp
+  std::uint64_t atomic(Offset offset, const AtomicOperation& operation, Pc pc);
+  /// The program uses what the last atomic returned.
+  void result_used();
+  void volatile_access(Offset offset, std::size_t size, bool writes, Pc pc);
+  void fence(memory_order order, scope reach, Pc pc);
+
+  // memory_faults.cpp
+  /// Checks that every access to the range precedes its being freed.
+  void check_free(Offset offset, std::size_t size, Pc pc);
+  void free_from_heap(void* address, Pc pc);
+  void report_misaligned(Offset offset, std::size_t size, Pc pc, Access access);
+  /// For an address that is neither simulated memory nor the thread's own.
+  void report_invalid_pointer(std::uintptr_t address, Pc pc, Access access);
+
+  /// Counts one occurrence of a fault, and describes it if it is the launch's first.
+  template <class Describe>
+  Fault& note(const FaultKey& key, Describe describe) {
+    Tally* tally = find_tally(key);
+    if (tally == nullptr) tally = &tallies_.emplace_back(Tally{key, &task_->log().find_or_add(key, describe), 0});
+    ++tally->count;
+    return *tally->fault;
+  }
+
+ private:
+  struct Tally {
+    FaultKey key;
+    Fault* fault;
+    std::uint64_t count;
+  };
+  struct DeferredRead {
+    Cell cell;
+    Record record;
+  };
+  /// A strong read whose result was used, which orders the writes that it saw.
+  struct Observation {
+    Offset offset;
+    Control version;
+    Time time;
+    ThreadIndex thread;
+    SiteId site;
+  };
+  /// A store whose value will say how bad its race with another is, or a volatile access.
+  struct Landing {
+    Event store{};
+    std::array<std::byte, 64> before{};
+    std::int32_t budget = 0;
+    std::optional<Record> rival;
+    std::unique_lock<SpinLock> value_lock;
+    std::optional<WordLock> word_lock;
+  };
+  /// A set that was found to precede a thread, or the whole block.
+  struct ClearedSet {
+    Record set;
+    ThreadIndex thread;
+    Space space;
+  };
+  static constexpr ThreadIndex kWholeBlock = UINT16_MAX;
+
+  // block_checks.cpp
+  void publish_stamps() const;
+  void expect_landing(const Event& access);
+  void end_simple_phase() { phase_is_simple_ = false; }
+  Tally* find_tally(const FaultKey& key);
+  [[nodiscard]] bool runs_on_worker() const { return block_->launch != nullptr; }
+
+  // plain_access.cpp
+  template <Space S>
+  bool quick_read(Cell cell, WordState state, bool filled, Pc pc, Access access);
+  template <Space S>
+  bool quick_write(Cell cell, WordState state, Pc pc, Access access);
+  template <Space S, bool Writes>
+  bool quick_word(Offset offset, std::size_t size, Pc pc, Access access);
+  template <Space S>
+  bool record_read(Cell cell, Record found, Pc pc, Access access, Record mark);
+  void slow_read(const Event& event, Cell cell, Pc pc);
+  void slow_write(const Event& event, Cell cell);
+  void await_value(const Event& store);
+  void compare_racing_values();
+
+  // sets.cpp
+  [[nodiscard]] const SetNode& node_of(Space space, Record set) const {
+    return (space == Space::shared ? shared_nodes_.data() : global_nodes_)[node_index_of(set)];
+  }
+  /// Calls `visit` with each member that may still matter, until it returns false.
+  template <class Visit>
+  void for_each_member(Space space, Record set, Visit visit) const {
+    for (; is_set(set) && !order_.is_stale(space, set); set = node_of(space, set).rest) {
+      const Record member = node_of(space, set).member;
+      if (!order_.is_stale(space, member) && !visit(member)) return;
+    }
+    if (!order_.is_stale(space, set)) visit(set);
+  }
+  [[nodiscard]] bool is_irregular(Space space, Record record) const;
+  [[nodiscard]] bool conflicts_with_as_much(Space space, Record kept, Record dropped) const;
+  Record with_member(Space space, Record set, Record member);
+  Record make_node(Space space, Record member, Record rest);
+  void defer_read(Space space, Cell cell, Record record);
+  void settle_deferred(Space space);
+  void settle_deferred() {
+    settle_deferred(Space::shared);
+    settle_deferred(Space::global);
+  }
+  void settle_if_marked(Offset offset, std::size_t size);
+
+  // races.cpp
+  /// Reports the members of `earlier` that race with the event. True if there are any.
+  bool check_against(const Event& event, Record earlier);
+  bool check_member(const Event& event, Record member, const Epoch& epoch);
+  [[nodiscard]] bool has_observed_latest(const Event& event) const;
+  void note_race(const Event& event, Record member, finding_kind kind, severity level, SiteId culprit);
+  [[nodiscard]] const Observation* hand_off_attempt(const Event& event, const Epoch& earlier) const;
+
+  // strong_access.cpp
+  bool prepare_strong(Offset offset, std::size_t size, Pc pc, Access access);
+  void check_strong(Offset offset, std::size_t size, SiteId site, const Meaning& meaning);
+  void record_strong(const Event& event, Cell cell, bool writes);
+  Publication& publication_at(Offset offset);
+  void observe();
+  OpenLoad* open_load_at(Offset offset);
+  void open_load(Offset offset, std::uint64_t value, SiteId site);
+  void invite_overtaking(const OpenLoad& load, Access update, Pc pc);
+  void pause_for_probe(SiteId site, bool after_load, Pc pc);
+  void finish_probe();
+
+  // memory_faults.cpp
+  /// The allocation that holds the access; null, after a report, if none does.
+  const Allocation* locate(Offset offset, std::size_t size, Pc pc, Access access);
+  void check_initialized(Offset offset, std::size_t size, Pc pc, Access access);
+
+  BlockOrder order_;
+  TaskChecks* task_ = nullptr;
+  Block* block_ = nullptr;
+  Offset slot_ = 0;
+  bool enabled_ = true;
+  /// Each thread that has run in this phase ran to its end without a pause, a release or an acquire.
+  bool phase_is_simple_ = true;
+  bool is_freeing_ = false;
+  std::size_t unlanded_copy_size_ = 0;
+
+  SetNode* global_nodes_ = node_pool().nodes();
+  std::uint32_t next_node_ = 0;
+  std::vector<SetNode> shared_nodes_;
+  struct RecentNode {
+    Record member, rest, set;
+    Space space;
+  };
+  std::array<RecentNode, 16> recent_nodes_{};
+  std::array<ClearedSet, 8> cleared_sets_{};
+  PerSpace<std::vector<DeferredRead>> deferred_;
+  std::array<std::uint32_t, 256> deferred_filter_{};
+
+  std::unordered_map<Offset, Publication> shared_publications_;
+  std::vector<Observation> observations_;
+  std::size_t observation_count_ = 0;
+  Observation last_strong_read_{};
+  std::vector<std::array<OpenLoad, 2>> open_loads_;
+  std::vector<SplitUpdate> split_updates_;
+  bool last_atomic_was_split_ = false;
+  StaleLoadProbe* probe_ = nullptr;
+
+  Landing landing_;
+  std::vector<Tally> tallies_;
+  Serial previous_task_ = 0;
+  std::array<const Allocation*, 4> recent_allocations_{};
+  /// The variables whose shadow has been opened in this slot, at their places in the arena.
+  std::vector<Allocation> open_shared_;
+};
+
+/// The checks on the GPU thread that this OS thread is running.
+inline BlockChecks& running_checks() { return static_cast<BlockChecks&>(*warpcheck_running.observer); }
+
+}  // namespace warpcheck::sim

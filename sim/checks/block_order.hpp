@@ -1,0 +1,192 @@
+// Happens-before, as one block sees it. Launch, barrier and program order cost a few comparisons; only threads that
+// release or acquire have clocks.
+#pragma once
+
+#include <warpcheck/model.hpp>
+
+#include <algorithm>
+#include <optional>
+#include <vector>
+
+#include "sim/checks/history.hpp"
+#include "sim/engine/block.hpp"
+#include "sim/order/knowledge.hpp"
+#include "sim/order/task.hpp"
+
+namespace warpcheck::sim {
+
+/// An access as the model takes it.
+struct Meaning {
+  scope reach;
+  bool acquires;
+  bool releases;
+};
+
+constexpr Meaning meaning_of(Access access, const ordering_rules& rules) {
+  const memory_order order = access.order();
+  const bool both = order >= memory_order::acq_rel || rules.every_atomic_synchronizes;
+  const scope widened = rules.warp_is_a_scope ? access.reach() : std::max(access.reach(), scope::block);
+  return {rules.scopes_apply ? widened : scope::system, both || order == memory_order::acquire,
+          both || order == memory_order::release};
+}
+
+/// What a thread knew, and had done, when it released.
+class Release {
+ public:
+  Release(Knowledge known, const Epoch& last, unsigned warp, Time warp_floor, Time phase_start, scope reach,
+          SiteId site)
+      : known_(std::move(known)),
+        last_(last),
+        warp_(warp),
+        warp_floor_(warp_floor),
+        phase_start_(phase_start),
+        reach_(reach),
+        site_(site) {}
+
+  /// Offers it through a write of the given reach.
+  void offer(Publication& publication, const Seat& writer, scope write_reach, SiteId write);
+  [[nodiscard]] scope reach() const { return reach_; }
+
+ private:
+  // Many fences only acquire, so the thread's own events join the clock when it is first offered.
+  Knowledge known_;
+  bool is_complete_ = false;
+  Epoch last_;
+  unsigned warp_;
+  Time warp_floor_;
+  Time phase_start_;
+  scope reach_;
+  SiteId site_;
+};
+
+struct ThreadSync {
+  Knowledge acquired;
+  Clock lanes;  ///< from `__syncwarp`s of part of the warp, in this phase
+  Observed observed;
+  /// What the last location read offered: in PTX a later acquire on that location counts as a fence for it.
+  Offset last_read_at = 0;
+  Observed last_read;
+  /// The latest release fence of each scope, unless a later one is as wide.
+  boost::container::small_vector<Release, 1> fences;
+  std::optional<std::pair<Offset, Release>> last_release_store;
+  bool has_acquire_fence = false;
+};
+
+class BlockOrder {
+ public:
+  void begin(const Task& task, const Block& block, const ordering_rules& rules);
+  /// From here on the block's unreleased accesses are dead ends.
+  void mark_finished() const { history.update(serial_, released_until_, true); }
+  /// All that the block's threads have come to know.
+  [[nodiscard]] Clock learned() const;
+  void drop_clocks();
+
+  void enter(ThreadIndex thread) {
+    thread_ = thread;
+    me_ = &threads_[thread];
+    if (me_->time <= phase_start_) [[likely]] {
+      me_->time = phase_start_;
+      stamp_ = phase_stamp_;
+    } else {
+      stamp_ = stamps_at(me_->time);
+    }
+    stamp_[Space::shared] |= Record{thread} << kThreadShift;
+    stamp_[Space::global] |= Record{thread} << kThreadShift;
+  }
+
+  [[nodiscard]] Epoch now() const { return {serial_, me_->time, thread_}; }
+  [[nodiscard]] Serial serial() const { return serial_; }
+  [[nodiscard]] Time phase_start() const { return phase_start_; }
+  [[nodiscard]] Record stamp(Space space) const { return stamp_[space]; }
+  /// Records from this one on were made by the block, or are in global memory.
+  [[nodiscard]] Record first_record(Space space) const { return space == Space::shared ? shared_base_ : 1; }
+  [[nodiscard]] bool ran_out_of_serials() const { return ran_out_of_serials_; }
+
+  /// The record, or every member of the set, belongs to a task or a phase that is over.
+  [[nodiscard]] bool is_stale(Space space, Record record) const { return record < stale_below_[space]; }
+  /// A quick and partial test that the record precedes every thread of the block.
+  [[nodiscard]] bool is_settled(Space space, Record record) const {
+    return is_stale(space, record) ||
+           (space == Space::global && record - lap_start_ < lap_settled_span_ && !is_set(record));
+  }
+  [[nodiscard]] Epoch epoch_of(Space space, Record record) const {
+    if (space == Space::global) return history.epoch_of(record);
+    return {serial_, static_cast<Time>((record - shared_base_) >> kTickShift), thread_of(record)};
+  }
+  [[nodiscard]] Seat seat_of(const Epoch& epoch) const;
+
+  /// Whether the event happens before what the thread does next.
+  [[nodiscard]] bool precedes(const Epoch& event, ThreadIndex thread) const;
+  /// Whether the event precedes every thread of the block.
+  [[nodiscard]] bool precedes_block(const Epoch& event) const;
+  /// Whether all that will ever be ordered after `kept` is also ordered after `dropped`.
+  [[nodiscard]] bool outlasts(const Epoch& kept, const Epoch& dropped) const;
+  /// The atomic or fence that would have ordered the event before the thread, had its scope been wider; or 0.
+  [[nodiscard]] SiteId narrow_scope_behind(const Epoch& event, ThreadIndex thread) const;
+  /// A read in the block that saw the event's release, but that no acquire followed; or 0.
+  [[nodiscard]] SiteId unacquired_read_of(const Epoch& event) const;
+  [[nodiscard]] bool may_be_released(const Epoch& event) const;
+
+  [[nodiscard]] const ThreadSync* sync_of(ThreadIndex thread) const { return threads_[thread].sync; }
+  [[nodiscard]] bool has_fenced() const { return me_->sync != nullptr && !me_->sync->fences.empty(); }
+  /// Whether a write by the running thread would offer anything, even if it is relaxed.
+  [[nodiscard]] bool has_standing_release() const {
+    return has_fenced() || (me_->sync != nullptr && me_->sync->last_release_store);
+  }
+  /// Whether a barrier or a `__syncwarp` would pass acquired knowledge on.
+  [[nodiscard]] bool has_private_knowledge() const { return has_private_knowledge_; }
+
+  void barrier_passed();
+  void warp_synchronized(unsigned warp, abi::lane_mask lanes);
+  void fence(const Meaning& meaning, SiteId site);
+  /// The running thread reads a location that holds `publication`, which may be null.
+  void read(Offset offset, const Publication* publication, const Meaning& meaning, SiteId site);
+  /// The running thread writes a location. A release ends its epoch.
+  void write(Offset offset, Publication& publication, const Meaning& meaning, SiteId site);
+
+ private:
+  struct ThreadOrder {
+    Time time;
+    Time released_until;      ///< its accesses below this time are covered by a release of its own
+    Time synchronized_until;  ///< or by a `__syncwarp`
+    ThreadSync* sync;
+  };
+  struct WarpOrder {
+    Time floor;  ///< every lane knows what the warp did below this time
+    Time released_until;
+  };
+
+  PerSpace<Record> stamps_at(Time time);
+  void start_phase(Time time);
+  ThreadSync& sync(ThreadIndex thread);
+  void acquire(const Knowledge& learned);
+  Release release(scope reach, SiteId site);
+  [[nodiscard]] bool clock_covers(const Clock& clock, const Epoch& event) const;
+  [[nodiscard]] bool is_sealed(const Epoch& event) const;
+
+  PerSpace<Record> stamp_{};
+  PerSpace<Record> phase_stamp_{};
+  PerSpace<Record> stale_below_{};
+  Record lap_start_ = 0;
+  Record lap_settled_span_ = 0;
+  Record shared_base_ = Record{1} << kTickShift;
+  ThreadOrder* me_ = nullptr;
+  ThreadIndex thread_ = 0;
+  Serial serial_ = 0;
+  Time phase_start_ = 0;
+  Time latest_ = 0;
+  Time released_until_ = 0;
+  bool has_private_knowledge_ = false;
+  bool ran_out_of_serials_ = false;
+
+  const Task* task_ = nullptr;
+  const Block* block_ = nullptr;
+  const ordering_rules* rules_ = nullptr;
+  Knowledge known_;  ///< to every thread of the block
+  std::vector<ThreadOrder> threads_;
+  std::vector<WarpOrder> warps_;
+  std::vector<ThreadSync> syncs_;
+  std::vector<Serial> laps_;
+};
+
+}  // namespace warpcheck::sim

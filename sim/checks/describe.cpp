@@ -1,0 +1,86 @@
+#include "sim/checks/describe.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+
+#include "sim/engine/launch.hpp"
+#include "sim/report/render.hpp"
+
+namespace warpcheck::sim {
+namespace {
+
+std::string describe_position(abi::index3 position, abi::index3 shape) {
+  if (shape.z > 1) return fmt::format("({}, {}, {})", position.x, position.y, position.z);
+  return shape.y > 1 ? fmt::format("({}, {})", position.x, position.y) : fmt::to_string(position.x);
+}
+
+}  // namespace
+
+std::string_view name_of(scope reach) {
+  constexpr std::array kNames{"warp", "block", "device", "system"};
+  return kNames.at(static_cast<std::size_t>(reach));
+}
+
+std::string describe_access(Access access) {
+  constexpr std::array kOperations{
+      "load", "store", "exchange", "compare-and-swap", "add", "sub", "min", "max", "inc", "dec", "and", "or", "xor"};
+  constexpr std::array kOrders{"relaxed", "acquire", "release", "acq_rel", "seq_cst"};
+  const char* operation = kOperations.at(static_cast<std::size_t>(access.op()));
+  if (access.strength() != Strength::atomic)
+    return fmt::format("{} {}", access.is_plain() ? "plain" : "volatile", operation);
+  const std::string what = access.size() == Access::kAggregate ? "fence" : fmt::format("atomic {}", operation);
+  return fmt::format("{} ({}, {})", what, kOrders.at(static_cast<std::size_t>(access.order())),
+                     name_of(access.reach()));
+}
+
+std::string describe_actor(const Task& task, Serial block, ThreadIndex thread) {
+  if (task.kind != TaskKind::kernel) return task.name;
+  const abi::index3 position =
+      block_position(task.grid, task.end_serial - task.first_serial, block - task.first_serial);
+  return fmt::format("block {}, thread {}", describe_position(position, task.grid),
+                     describe_position(position_in(task.block, thread), task.block));
+}
+
+std::string describe_line(const CallStack& stack) { return format_line(describe_site(stack, {}, {})); }
+
+std::string describe_memory(const Allocation& allocation, Offset offset) {
+  std::string what;
+  switch (allocation.kind) {
+    case MemoryKind::shared: what = fmt::format("of shared `{}`", allocation.name); break;
+    case MemoryKind::variable: what = fmt::format("of device variable `{}`", allocation.name); break;
+    case MemoryKind::constant: what = fmt::format("of constant `{}`", allocation.name); break;
+    default: what = "allocated at " + describe_line(allocation.allocated_at);
+  }
+  return fmt::format("offset {} of {} bytes {}", static_cast<std::int64_t>(offset - allocation.offset), allocation.size,
+                     what);
+}
+
+site describe_site(const CallStack& stack, std::string action, std::string actor) {
+  std::vector<source_line> lines = user_lines(stack);
+  if (lines.empty()) lines.push_back({"<unknown>", 0, {}});
+  return {lines.front(), std::move(action), std::move(actor), {lines.begin() + 1, lines.end()}};
+}
+
+site describe_site(SiteId id, const Task& task, Serial block, ThreadIndex thread) {
+  const CallStack& stack = task.kind == TaskKind::transfer ? task.issued_at : sites.stack(id);
+  return describe_site(stack, describe_access(sites.access(id)), describe_actor(task, block, thread));
+}
+
+site describe_wait(const Task& task, const Block& block, const Thread& thread, std::string action) {
+  return describe_site(capture_stack(thread.waits_at), std::move(action),
+                       describe_actor(task, task.first_serial + static_cast<Serial>(block.number), thread.index));
+}
+
+std::optional<Allocation> nearest_allocation(const Block& block, Offset offset) {
+  const bool is_shared = space_of(offset) == Space::shared;
+  if (is_shared && (block.launch == nullptr || offset - block.slot >= kSlotSize)) return std::nullopt;
+  const Allocation* found =
+      is_shared ? block.launch->shared_layout().nearest(offset - block.slot) : allocations().nearest(offset);
+  if (found == nullptr) return std::nullopt;
+  Allocation placed = *found;
+  if (is_shared) placed.offset += block.slot;
+  return placed;
+}
+
+}  // namespace warpcheck::sim

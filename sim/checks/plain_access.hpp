@@ -1,0 +1,97 @@
+// The quick paths of plain accesses. The hooks skip an access whose cell already holds an equivalent record; these
+// take those that meet only ordered records, without a lock; plain_access.cpp takes the rest.
+//
+// Each side stores its own record and then loads the other's, so of two racing accesses at least one sees the other.
+#pragma once
+
+#include <algorithm>
+
+#include "sim/checks/block_checks.hpp"
+
+namespace warpcheck::sim {
+
+template <Space S>
+bool replace(Plane plane, Cell cell, Record expected, Record desired) {
+  if constexpr (S == Space::global) return record_at(plane, cell).compare_exchange_strong(expected, desired);
+  *plane_entry(plane, cell) = desired;
+  return true;
+}
+
+template <Space S>
+[[gnu::always_inline]] inline bool BlockChecks::record_read(Cell cell, Record found, Pc pc, Access access,
+                                                            Record mark) {
+  const auto mine = [&] { return with_site(order_.stamp(S), sites.intern(pc, access)); };
+  if (order_.is_settled(S, found)) return replace<S>(Plane::reads, cell, found, mine() | mark);
+  if (found == kSplitRecord) return false;
+  if (!is_set(found) && order_.outlasts(order_.epoch_of(S, found), order_.now())) return true;
+  // Whether both readers must be kept depends on what their threads go on to do, so the decision waits.
+  if (!is_marked(found) && !replace<S>(Plane::reads, cell, found, found | kMarkBit)) return false;
+  defer_read(S, cell, mine());
+  return true;
+}
+
+template <Space S>
+[[gnu::always_inline]] inline bool BlockChecks::quick_read(Cell cell, WordState state, bool filled, Pc pc,
+                                                           Access access) {
+  const Record write = (state & kWritten) != 0 ? record_at(Plane::writes, cell).load() : 0;
+  if (!order_.is_settled(S, write)) return ((write ^ order_.stamp(S)) & kSameEpochMask) == 0;
+  const Record strong_write = (state & kStrong) != 0 ? record_at(Plane::strong_writes, cell).load() : 0;
+  if (!order_.is_settled(S, strong_write)) return false;
+  if (!filled && std::max(write, strong_write) < order_.first_record(S)) return false;
+  if (!record_read<S>(cell, record_at(Plane::reads, cell).load(), pc, access, 0)) return false;
+  if constexpr (S == Space::shared) return true;
+  return state_at(offset_of_cell(cell)) == state &&
+         ((state & kWritten) == 0 || record_at(Plane::writes, cell).load() == write) &&
+         ((state & kStrong) == 0 || record_at(Plane::strong_writes, cell).load() == strong_write);
+}
+
+template <Space S>
+[[gnu::always_inline]] inline bool BlockChecks::quick_write(Cell cell, WordState state, Pc pc, Access access) {
+  if ((state & kWritten) == 0) return false;
+  const Record stamp = order_.stamp(S);
+  const auto is_own = [&](Record record) { return ((record ^ stamp) & kSameEpochMask) == 0; };
+  const auto only_ordered_strong_accesses = [&] {
+    const Offset offset = offset_of_cell(cell);
+    return (state_at(offset) & kStrong) == 0 || (order_.is_settled(S, record_at(Plane::strong_reads, cell).load()) &&
+                                                 order_.is_settled(S, record_at(Plane::strong_writes, cell).load()) &&
+                                                 (control_at(offset).load() & kPublished) == 0);
+  };
+  const Record write = record_at(Plane::writes, cell).load();
+  if (!order_.is_settled(S, write) && !is_own(write)) return false;
+  if (!replace<S>(Plane::writes, cell, write, with_site(stamp, sites.intern(pc, access)))) return false;
+  const Record read = record_at(Plane::reads, cell).load();
+  if (!order_.is_settled(S, read) && !(is_own(read) && replace<S>(Plane::reads, cell, read, 0))) return false;
+  return only_ordered_strong_accesses();
+}
+
+/// For a range within one word.
+template <Space S, bool Writes>
+[[gnu::always_inline]] inline bool BlockChecks::quick_word(Offset offset, std::size_t size, Pc pc, Access access) {
+  if (S == Space::shared && offset - slot_ >= kSlotSize) return false;
+  const WordState state = state_at(offset);
+  const auto quick = [&](Cell cell, bool filled) __attribute__((always_inline)) {
+    return Writes ? quick_write<S>(cell, state, pc, access) : quick_read<S>(cell, state, filled, pc, access);
+  };
+  if (size == kWordSize && (state & kRagged) == kWhole) return quick(word_cell(offset), (state & kFilled) != 0);
+  if ((state & kRagged) != kSplit) return false;
+  for (Offset byte = offset; byte < offset + size; ++byte) {
+    if (!quick(byte_cell(byte), (state >> byte % kWordSize & 1U) != 0)) return false;
+  }
+  return true;
+}
+
+template <std::size_t Size, bool Writes>
+[[gnu::always_inline]] inline void BlockChecks::plain_scalar(Offset offset, Pc pc) {
+  constexpr Access kAccess(Strength::plain, Writes ? abi::operation::store : abi::operation::load, Size);
+  constexpr std::size_t kPiece = std::min(Size, kWordSize);
+  for (Offset piece = offset; piece < offset + Size; piece += kPiece) {
+    const bool done = space_of(offset) == Space::shared ? quick_word<Space::shared, Writes>(piece, kPiece, pc, kAccess)
+                                                        : quick_word<Space::global, Writes>(piece, kPiece, pc, kAccess);
+    if (!done) [[unlikely]] {
+      plain(offset, Size, pc, kAccess);
+      return;
+    }
+  }
+}
+
+}  // namespace warpcheck::sim

@@ -1,0 +1,163 @@
+#include "sim/checks/race_report.hpp"
+
+#include <fmt/format.h>
+
+#include <bit>
+
+#include "sim/checks/describe.hpp"
+
+namespace warpcheck::sim {
+namespace {
+
+std::string_view who_races(const Race& race, bool across_tasks) {
+  if (race.distance == scope::system) return "the host and the device";
+  if (across_tasks) return "two streams";
+  if (race.distance == scope::device) return "two blocks";
+  return race.distance == scope::block ? "two warps of a block" : "two lanes of a warp";
+}
+
+std::string_view barrier_for(scope distance) { return distance == scope::warp ? "__syncwarp()" : "__syncthreads()"; }
+
+std::string_view fence_for(scope distance) {
+  if (distance == scope::system) return "__threadfence_system()";
+  return distance == scope::device ? "__threadfence()" : "__threadfence_block()";
+}
+
+void explain_scope(const Race& race, finding& result) {
+  const Access narrow = sites.access(race.narrow_scope);
+  const scope needed = std::max(race.distance, scope::block);
+  const bool is_one_of_the_two = race.narrow_scope == race.earlier_site || race.narrow_scope == race.later.site;
+  const std::string line = describe_line(sites.stack(race.narrow_scope));
+  result.message += fmt::format(": {} scope is too narrow", name_of(narrow.reach()));
+  if (!is_one_of_the_two) {
+    result.sites.push_back(describe_site(sites.stack(race.narrow_scope), describe_access(narrow), "too narrow"));
+  }
+  result.help = fmt::format("widen the {} at {} to {} scope", narrow.size() == Access::kAggregate ? "fence" : "atomic",
+                            line, name_of(needed));
+}
+
+void explain_hand_off(const Race& race, finding& result) {
+  const std::string read = describe_line(sites.stack(race.hand_off));
+  const std::string_view fence = fence_for(race.distance);
+  const std::string release =
+      fmt::format("put {} after {}:{}, before the atomic that signals (or make that a release)", fence,
+                  result.sites[0].file.substr(result.sites[0].file.rfind('/') + 1), result.sites[0].line);
+  const std::string acquire = fmt::format("put {} after the read at {} (or make that an acquire)", fence, read);
+  const bool both = race.lacks_release && race.lacks_acquire;
+  result.notes.push_back(fmt::format("the hand-off at {} lacks {}", read,
+                                     both                 ? "both its release and its acquire"
+                                     : race.lacks_release ? "its release"
+                                                          : "its acquire"));
+  result.help = both ? release + ", and " + acquire : race.lacks_release ? release : acquire;
+}
+
+std::string help_for(const Race& race, const finding& result, bool across_tasks) {
+  const Access earlier = sites.access(race.earlier_site);
+  const Access later = sites.access(race.later.site);
+  if (race.distance == scope::system) return "synchronize with the stream before the host touches this memory";
+  if (across_tasks)
+    return "use one stream, or make one wait for the other with cudaEventRecord and cudaStreamWaitEvent";
+  const std::string apart = race.distance == scope::device
+                                ? "order the two by separate launches or a grid barrier; a block barrier does not"
+                                : fmt::format("put {} between the two", barrier_for(race.distance));
+  if (!earlier.is_plain() && !later.is_plain()) {
+    if (earlier.size() != later.size()) return "use atomics of one size on this location";
+    return race.level == severity::error ? fmt::format("lanes do not run in lock step: {}", apart)
+                                         : "use atomic loads and stores, with release and acquire if they hand data on";
+  }
+  if (!earlier.is_plain() || !later.is_plain()) return "make the plain access atomic too, or " + apart;
+  if (earlier.writes() && later.writes()) return "make the stores atomic (no exchange is needed), or " + apart;
+  const bool one_line = result.sites[0].line == result.sites[1].line && result.sites[0].file == result.sites[1].file;
+  return one_line ? "if the line updates one location, use one atomic such as atomicAdd; otherwise " + apart : apart;
+}
+
+std::string describe_value(std::uint64_t bits, abi::number type, std::size_t size) {
+  if (type == abi::number::floating) {
+    return size == sizeof(float) ? fmt::to_string(std::bit_cast<float>(static_cast<std::uint32_t>(bits)))
+                                 : fmt::to_string(std::bit_cast<double>(bits));
+  }
+  const std::uint64_t sign = type == abi::number::signed_integer ? std::uint64_t{1} << (8 * size - 1) : 0;
+  return sign == 0 ? fmt::to_string(bits) : fmt::to_string(static_cast<std::int64_t>((bits ^ sign) - sign));
+}
+
+}  // namespace
+
+finding describe_race(const Race& race, const Task& task, const Block& block) {
+  const bool across_tasks = !task.owns(race.earlier.block);
+  const Task& earlier_task = across_tasks ? *live_tasks().owner_of(race.earlier.block) : task;
+  const Access earlier = sites.access(race.earlier_site);
+  const Access later = sites.access(race.later.site);
+  finding result{.sites = {describe_site(race.earlier_site, earlier_task, race.earlier.block, race.earlier.thread),
+                           describe_site(race.later.site, task, race.later.epoch.block, race.later.epoch.thread)}};
+  if (const auto allocation = nearest_allocation(block, race.later.offset)) {
+    result.memory = describe_memory(*allocation, race.later.offset);
+  }
+  for (const auto& [side, owner] : {std::pair(&result.sites[0], &earlier_task), std::pair(&result.sites[1], &task)}) {
+    if (across_tasks && owner->kind == TaskKind::kernel) side->actor += " of " + owner->name;
+  }
+
+  const std::string_view who = who_races(race, across_tasks);
+  const bool both_store = earlier.writes() && later.writes();
+  if (race.narrow_scope != 0) {
+    result.message = fmt::format("{} access one location", who);
+    explain_scope(race, result);
+    return result;
+  }
+  if (both_store && earlier.is_plain() && later.is_plain()) {
+    const bool can_tear = earlier.size() == Access::kAggregate || earlier.size() != later.size();
+    const bool same_value = race.level == severity::warning;
+    result.message = fmt::format("{} store {} one location, in no order", who, same_value ? "the same value to" : "to");
+    if (!same_value) {
+      result.notes.emplace_back(can_tear ? "the value can tear: a GPU stores an aggregate in parts, which may mix"
+                                         : "the value cannot tear, but either store may win");
+    }
+  } else {
+    result.message = fmt::format("{} {} one location, in no order", who, both_store ? "write" : "read and write");
+  }
+  if (race.lacks_release || race.lacks_acquire) {
+    explain_hand_off(race, result);
+  } else {
+    result.help = help_for(race, result, across_tasks);
+  }
+  return result;
+}
+
+finding as_unordered_free(finding race) {
+  race.message = "memory is freed while it may still be in use";
+  race.sites.back().action = "freed";
+  race.notes.clear();
+  race.help = "order the free after the last use: in the same stream, or by an event or a barrier";
+  return race;
+}
+
+finding describe_split_update(const SplitUpdate& overtaken, const SplitUpdate* rival, const Task& task) {
+  const Access update = sites.access(overtaken.update);
+  const auto value = [&](std::uint64_t bits) { return describe_value(bits, overtaken.type, update.size()); };
+  const auto [block, thread] = overtaken.thread;
+  finding result{.kind = finding_kind::atomicity_violation,
+                 .message = rival != nullptr ? "two threads took the same value: the load and the update are separate"
+                                             : "a thread acts on a value that changes before its own update",
+                 .sites = {describe_site(overtaken.load.site, task, block, thread),
+                           describe_site(overtaken.update, task, block, thread)}};
+  result.sites[0].action += " gave " + value(overtaken.load.value);
+  result.notes.push_back(rival != nullptr
+                             ? fmt::format("in between, {} loaded {} too",
+                                           describe_actor(task, rival->thread.block, rival->thread.thread),
+                                           value(overtaken.load.value))
+                             : fmt::format("in between, other threads changed it to {}", value(overtaken.found)));
+  if (space_of(overtaken.load.offset) == Space::global) {
+    result.memory = describe_memory(*allocations().nearest(overtaken.load.offset), overtaken.load.offset);
+  }
+  switch (update.op()) {
+    case abi::operation::add:
+    case abi::operation::inc: result.help = "take the value from the update itself: slot = counter.fetch_add(1)"; break;
+    case abi::operation::store:
+    case abi::operation::exchange:
+      result.help = "check and update in one step, with compare_exchange or an update such as fetch_add or fetch_max";
+      break;
+    default: result.help = "decide on the value that the update returns, not on the earlier load";
+  }
+  return result;
+}
+
+}  // namespace warpcheck::sim

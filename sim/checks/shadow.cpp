@@ -1,0 +1,130 @@
+#include "sim/checks/shadow.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <mutex>
+#include <span>
+
+#include "sim/platform/virtual_memory.hpp"
+
+namespace warpcheck::sim {
+namespace {
+
+/// States change a stretch at a time, which keeps the slow path rare.
+constexpr Offset kStretch = 4096;
+
+SpinLock& lock_of_stretch(Offset offset) {
+  struct alignas(kCacheLine) Padded {
+    SpinLock lock;
+  };
+  static constinit std::array<Padded, 251> locks;
+  return locks.at(offset / kStretch % locks.size()).lock;
+}
+
+void set_state(Offset offset, unsigned state) {
+  __atomic_store_n(state_entry(offset), static_cast<WordState>(state), __ATOMIC_RELEASE);
+}
+
+void open_stretch(const Allocation& extent, Offset offset, WordState granularity, WordState flags) {
+  const Offset extent_end = extent.offset + extent.size;
+  const Offset end = std::min(offset / kStretch * kStretch + kStretch, extent_end);
+  if (extent.starts_initialized()) flags |= kFilled;
+  const std::scoped_lock lock(lock_of_stretch(offset));
+  for (Offset word = std::max(offset / kStretch * kStretch, extent.offset); word < end; word += kWordSize) {
+    const WordState state = __atomic_load_n(state_entry(word), __ATOMIC_RELAXED);
+    const WordState fresh = word + kWordSize > extent_end ? kRagged : granularity;
+    set_state(word, state | flags | ((state & kRagged) == 0 ? fresh : 0U));
+  }
+}
+
+void split_word(Offset word) {
+  const WordLock held(word, kWordSize);
+  const WordState state = state_at(word);
+  if ((state & kSplit) != 0) return;
+  for (const Plane plane : kPlanes) {
+    const bool has_quick_path = plane == Plane::reads || plane == Plane::writes;
+    if (!has_quick_path && (state & kStrong) == 0) continue;
+    const Record record = record_at(plane, word_cell(word)).exchange(has_quick_path ? kSplitRecord : 0);
+    for (Offset byte = word; byte < word + kWordSize && record != 0; ++byte) {
+      record_at(plane, byte_cell(byte)).store(record, std::memory_order_relaxed);
+    }
+  }
+  const std::scoped_lock lock(lock_of_stretch(word));
+  set_state(word, state_at(word) ^ (kWhole | kSplit));
+}
+
+template <class Visit>
+void for_each_region(Offset offset, std::size_t size, Visit visit) {
+  const std::size_t words = (size + kWordSize - 1) / kWordSize;
+  visit(address_of(offset), size);
+  visit(state_entry(offset), words);
+  visit(reinterpret_cast<Control*>(kControlsBase) + word_cell(offset), words * sizeof(Control));
+  for (const Plane plane : kPlanes) {
+    visit(plane_entry(plane, word_cell(offset)), words * sizeof(Record));
+    visit(plane_entry(plane, byte_cell(offset)), words * kWordSize * sizeof(Record));
+  }
+}
+
+}  // namespace
+
+void reserve_arena() { reserve_pages(kShadowEnd - kArenaBase, kArenaBase); }
+
+void prepare_shadow(const Allocation& extent, Offset offset, std::size_t size, WordState flags) {
+  const Offset end = offset + size;
+  for (Offset word = offset / kWordSize * kWordSize; word < end; word += kWordSize) {
+    const bool in_part = word < offset || word + kWordSize > end;
+    const WordState state = state_at(word);
+    if ((state & kRagged) == 0 || (state & flags) != flags) {
+      open_stretch(extent, word, size < kWordSize ? kSplit : kWhole, flags);
+    }
+    if (in_part && (state_at(word) & kSplit) == 0) split_word(word);
+  }
+}
+
+void add_flags(Offset offset, WordState flags) {
+  const std::scoped_lock lock(lock_of_stretch(offset));
+  set_state(offset, state_at(offset) | flags);
+}
+
+void mark_filled(Offset offset, std::size_t size) {
+  const Offset end = offset + size;
+  const auto mark_byte = [](Offset byte) { *state_entry(byte) |= static_cast<WordState>(1U << byte % kWordSize); };
+  for (; offset < end && offset % kWordSize != 0; ++offset) mark_byte(offset);
+  const std::size_t words = (end - offset) / kWordSize;
+  for (WordState& state : std::span(state_entry(offset), words)) state |= kFilled;
+  for (offset += words * kWordSize; offset < end; ++offset) mark_byte(offset);
+}
+
+void use_huge_pages(Offset offset, std::size_t size) {
+  // The planes are staggered, so a range's own huge pages start a little before it.
+  constexpr std::uintptr_t kHugePage = std::uintptr_t{1} << 21U;
+  for_each_region(offset, size, [](void* begin, std::size_t length) {
+    const std::uintptr_t lead = reinterpret_cast<std::uintptr_t>(begin) % kHugePage;
+    if (length >= kHugePage) prefer_huge_pages(static_cast<std::byte*>(begin) - lead, length + lead);
+  });
+}
+
+void wipe(Offset offset, std::size_t size) {
+  // Whole pages only, which the gaps between allocations allow: clearing a part would first have to map it.
+  constexpr std::uintptr_t kPage = 1U << 14U;
+  for_each_region(offset, size, [](void* begin, std::size_t length) {
+    const std::uintptr_t lead = reinterpret_cast<std::uintptr_t>(begin) % kPage;
+    zero_pages(static_cast<std::byte*>(begin) - lead, round_up(length + lead, kPage));
+  });
+}
+
+void close_range(Offset offset, std::size_t size) {
+  for (Offset word = offset; word < offset + size; word += kWordSize) {
+    const bool is_split = (state_at(word) & kSplit) != 0;
+    set_state(word, 0);
+    for (const Plane plane : {Plane::reads, Plane::writes}) {
+      record_at(plane, word_cell(word)).store(0, std::memory_order_relaxed);
+      for (Offset byte = word; byte < word + kWordSize && is_split; ++byte) {
+        record_at(plane, byte_cell(byte)).store(0, std::memory_order_relaxed);
+      }
+    }
+  }
+}
+
+}  // namespace warpcheck::sim

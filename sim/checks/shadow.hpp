@@ -1,0 +1,100 @@
+#pragma once
+
+#include <atomic>
+
+#include "sim/checks/planes.hpp"
+#include "sim/checks/record.hpp"
+#include "sim/memory/allocations.hpp"
+#include "sim/platform/spin.hpp"
+
+namespace warpcheck::sim {
+
+inline std::atomic_ref<Record> record_at(Plane plane, Cell cell) { return std::atomic_ref(*plane_entry(plane, cell)); }
+
+/// One byte per word. Zero means that no kernel has come near it, and that its bounds must be looked up.
+using WordState = std::uint8_t;
+inline constexpr WordState kFilled = 0x0f;   ///< one bit for each byte that the host has written
+inline constexpr WordState kWhole = 0x10;    ///< in bounds, and shadowed by its word cell
+inline constexpr WordState kSplit = 0x20;    ///< in bounds, and shadowed by its byte cells
+inline constexpr WordState kWritten = 0x40;  ///< the plane of plain writes may hold something
+inline constexpr WordState kStrong = 0x80;   ///< the strong planes and the control word may hold something
+/// The last word of an allocation that ends inside it. It uses byte cells, and no quick path accepts it.
+inline constexpr WordState kRagged = kWhole | kSplit;
+
+inline WordState* state_entry(Offset offset) { return reinterpret_cast<WordState*>(kStatesBase) + word_cell(offset); }
+inline WordState state_at(Offset offset) { return __atomic_load_n(state_entry(offset), __ATOMIC_SEQ_CST); }
+
+/// One per word: [ count of strong writes: 30 ][ has a publication ][ locked ].
+using Control = std::uint32_t;
+inline constexpr Control kLocked = 1;
+inline constexpr Control kPublished = 2;
+inline constexpr Control kVersionStep = 4;
+
+inline std::atomic_ref<Control> control_at(Offset offset) {
+  return std::atomic_ref(reinterpret_cast<Control*>(kControlsBase)[word_cell(offset)]);
+}
+inline Control version_at(Offset offset) { return control_at(offset).load(std::memory_order_relaxed) / kVersionStep; }
+
+/// Excludes other workers' atomics and slow paths from a few words of global memory. Shared memory needs no lock.
+class WordLock {
+ public:
+  WordLock() = default;
+  WordLock(Offset offset, std::size_t size) {
+    if (space_of(offset) == Space::shared) return;
+    begin_ = offset / kWordSize * kWordSize;
+    end_ = offset + size;
+    for (Offset word = begin_; word < end_; word += kWordSize) {
+      const auto control = control_at(word);
+      Backoff backoff;
+      while ((control.fetch_or(kLocked) & kLocked) != 0) {
+        while ((control.load(std::memory_order_relaxed) & kLocked) != 0) backoff.wait();
+      }
+    }
+  }
+  WordLock(const WordLock&) = delete;
+  WordLock& operator=(const WordLock&) = delete;
+  ~WordLock() {
+    for (Offset word = begin_; word < end_; word += kWordSize) {
+      control_at(word).store(control_at(word).load(std::memory_order_relaxed) & ~kLocked, std::memory_order_release);
+    }
+  }
+
+ private:
+  Offset begin_ = 0;
+  Offset end_ = 0;
+};
+
+/// Calls `visit` with each cell of a range that `prepare_shadow` has been given.
+template <class Visit>
+void for_each_cell(Offset offset, std::size_t size, Visit visit) {
+  for (const Offset end = offset + size; offset < end;) {
+    const bool is_split = (state_at(offset) & kSplit) != 0;
+    visit(is_split ? byte_cell(offset) : word_cell(offset));
+    offset += is_split ? 1 : kWordSize;
+  }
+}
+
+/// Whether the host has written the byte, or a kernel has with a record of at least `since`.
+inline bool is_initialized(Offset offset, Record since) {
+  const WordState state = state_at(offset);
+  const Cell cell = (state & kSplit) != 0 ? byte_cell(offset) : word_cell(offset);
+  return (state >> offset % kWordSize & 1U) != 0 ||
+         ((state & kWritten) != 0 && record_at(Plane::writes, cell).load() >= since) ||
+         ((state & kStrong) != 0 && record_at(Plane::strong_writes, cell).load() >= since);
+}
+
+/// Reserves the arena and its shadow. Throws std::system_error.
+void reserve_arena();
+/// Readies the cells of a range within `extent`, splitting the words that it covers in part, and sets `flags`.
+void prepare_shadow(const Allocation& extent, Offset offset, std::size_t size, WordState flags);
+/// Sets flags of one word that is in bounds.
+void add_flags(Offset offset, WordState flags);
+/// Notes that the host wrote the range.
+void mark_filled(Offset offset, std::size_t size);
+void use_huge_pages(Offset offset, std::size_t size);
+/// Forgets a range of global memory and its contents.
+void wipe(Offset offset, std::size_t size);
+/// Sends every later access to the range down the slow path, where its bounds are looked up.
+void close_range(Offset offset, std::size_t size);
+
+}  // namespace warpcheck::sim

@@ -1,0 +1,87 @@
+#include "sim/checks/snapshot.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <span>
+
+namespace warpcheck::sim {
+namespace {
+
+/// The flags of all the words of a group.
+WordState flags_of(Offset group) {
+  WordState flags = 0;
+  for (const WordState state : std::span(state_entry(group), kGroupSize / kWordSize)) flags |= state;
+  return flags;
+}
+
+/// Leaving unused planes alone leaves their pages unmapped.
+bool in_use(Plane plane, WordState flags) {
+  if (plane == Plane::reads) return (flags & kRagged) != 0;
+  return (flags & (plane == Plane::writes ? kWritten | kSplit : kStrong)) != 0;
+}
+
+void* controls_of(Offset group) { return reinterpret_cast<Control*>(kControlsBase) + word_cell(group); }
+
+template <class Array>
+void restore(void* place, const Array& saved) {
+  if (std::memcmp(place, saved.data(), sizeof saved) != 0) std::memcpy(place, saved.data(), sizeof saved);
+}
+
+}  // namespace
+
+void Snapshot::save_group(Offset group) {
+  const auto [entry, is_new] = groups_.try_emplace(group);
+  if (!is_new) return;
+  Group& saved = entry->second;
+  const WordState flags = flags_of(group);
+  std::memcpy(saved.data.data(), address_of(group), sizeof saved.data);
+  std::memcpy(saved.states.data(), state_entry(group), sizeof saved.states);
+  if ((flags & kStrong) != 0) std::memcpy(saved.controls.data(), controls_of(group), sizeof saved.controls);
+  if ((flags & kSplit) != 0) saved.byte_cells = std::make_unique<Planes<kGroupSize>>();
+  for (const Plane plane : kPlanes) {
+    if (!in_use(plane, flags)) continue;
+    const auto index = static_cast<std::size_t>(plane);
+    std::copy_n(plane_entry(plane, word_cell(group)), kWords, saved.word_cells.at(index).begin());
+    if (saved.byte_cells) {
+      std::copy_n(plane_entry(plane, byte_cell(group)), kGroupSize, saved.byte_cells->at(index).begin());
+    }
+  }
+}
+
+Snapshot::~Snapshot() {
+  static constexpr Planes<kGroupSize> kUnused{};
+  for (const auto& [group, saved] : groups_) {
+    const WordState flags = flags_of(group);
+    restore(address_of(group), saved.data);
+    restore(state_entry(group), saved.states);
+    if ((flags & kStrong) != 0) restore(controls_of(group), saved.controls);
+    for (const Plane plane : kPlanes) {
+      if (!in_use(plane, flags)) continue;
+      const auto index = static_cast<std::size_t>(plane);
+      restore(plane_entry(plane, word_cell(group)), saved.word_cells.at(index));
+      if ((flags & kSplit) != 0) {
+        restore(plane_entry(plane, byte_cell(group)), (saved.byte_cells ? *saved.byte_cells : kUnused).at(index));
+      }
+    }
+  }
+}
+
+void Snapshot::overwrite(Offset offset, std::size_t size, std::byte value) {
+  std::fill_n(address_of(offset), size, value);
+  if (space_of(offset) == Space::shared) return;
+  for (Offset byte = offset; byte < offset + size; ++byte) overwritten_.insert(byte);
+}
+
+std::uint64_t Snapshot::digest_of_changes() const {
+  std::uint64_t digest = 0;
+  for (const auto& [group, saved] : groups_) {
+    for (Offset byte = group; byte < group + kGroupSize; ++byte) {
+      const std::byte now = *address_of(byte);
+      const bool counts = overwritten_.contains(byte) ? is_initialized(byte, 1) : now != saved.data.at(byte - group);
+      if (counts) digest += digest_of_byte(byte, now);
+    }
+  }
+  return digest;
+}
+
+}  // namespace warpcheck::sim

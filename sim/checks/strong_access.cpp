@@ -1,0 +1,260 @@
+// Atomics, volatile accesses and fences.
+#include "sim/checks/block_checks.hpp"
+#include "sim/engine/worker.hpp"
+
+namespace warpcheck::sim {
+
+bool BlockChecks::prepare_strong(Offset offset, std::size_t size, Pc pc, Access access) {
+  constexpr WordState kReady = kWhole | kStrong;
+  const Space space = space_of(offset);
+  const auto is_ready = [](Offset word) { return (state_at(word) & (kRagged | kStrong)) == kReady; };
+  if (size < kWordSize || !is_ready(offset) || !is_ready(offset + size - 1) ||
+      (space == Space::shared && offset - slot_ >= kSlotSize)) [[unlikely]] {
+    const Allocation* allocation = locate(offset, size, pc, access);
+    if (allocation == nullptr) return false;
+    prepare_shadow(*allocation, offset, size, kStrong);
+  }
+  if (access.reads() && !is_initialized(offset, order_.first_record(space))) [[unlikely]] {
+    check_initialized(offset, size, pc, access);
+  }
+  if (!deferred_[Space::shared].empty() || !deferred_[Space::global].empty()) {
+    const Meaning meaning = meaning_of(access, task_->rules());
+    if (meaning.acquires || meaning.releases) {
+      settle_deferred();
+    } else if (access.writes()) {
+      settle_if_marked(offset, size);
+    }
+  }
+  return true;
+}
+
+Publication& BlockChecks::publication_at(Offset offset) {
+  return space_of(offset) == Space::shared ? shared_publications_[offset] : task_->publications().at(offset);
+}
+
+void BlockChecks::record_strong(const Event& event, Cell cell, bool writes) {
+  const Space space = space_of(event.offset);
+  const Record mine = with_site(order_.stamp(space), event.site);
+  const auto check_strong_plane = [&](Record set) {
+    if (order_.is_settled(space, set)) return;
+    const Record first = is_set(set) ? node_of(space, set).member : set;
+    if (is_irregular(space, mine) || is_irregular(space, set) || task_->task().kind == TaskKind::host ||
+        sites.access(site_of(first)).size() != event.size) {
+      check_against(event, set);
+    }
+  };
+  const Record strong_writes = record_at(Plane::strong_writes, cell).load(std::memory_order_relaxed);
+  check_strong_plane(strong_writes);
+  if (writes) check_strong_plane(record_at(Plane::strong_reads, cell).load(std::memory_order_relaxed));
+
+  const auto own_plane = record_at(writes ? Plane::strong_writes : Plane::strong_reads, cell);
+  const Record found = own_plane.load(std::memory_order_relaxed);
+  if (const Record joined = with_member(space, found, mine); joined != found) {
+    own_plane.store(joined, space == Space::shared ? std::memory_order_relaxed : std::memory_order_seq_cst);
+  }
+
+  if ((state_at(offset_of_cell(cell)) & kWritten) != 0) check_against(event, record_at(Plane::writes, cell).load());
+  const Record reads = writes ? record_at(Plane::reads, cell).load() : 0;
+  if (order_.is_settled(space, reads)) return;
+  check_against(event, reads);
+  if (!is_marked(reads)) {
+    Record expected = reads;
+    record_at(Plane::reads, cell).compare_exchange_strong(expected, reads | kMarkBit);
+  }
+}
+
+/// Needs the lock of the words.
+void BlockChecks::check_strong(Offset offset, std::size_t size, SiteId site, const Meaning& meaning) {
+  const Access access = sites.access(site);
+  const auto control = control_at(offset);
+  Control flags = control.load(std::memory_order_relaxed);
+  Publication* publication = (flags & kPublished) != 0 ? &publication_at(offset) : nullptr;
+  const bool acquires = access.reads() && meaning.acquires;
+  if (access.reads() && (publication != nullptr || acquires)) order_.read(offset, publication, meaning, site);
+
+  const Event event{offset, size, site, order_.now()};
+  for_each_cell(offset, size, [&](Cell cell) { record_strong(event, cell, access.writes()); });
+
+  const bool releases = access.writes() && meaning.releases;
+  if (access.writes()) {
+    // A store ends the release sequence; an update continues it.
+    if (!access.reads()) flags &= ~kPublished;
+    if (releases || order_.has_standing_release()) {
+      if (publication == nullptr) publication = &publication_at(offset);
+      if ((flags & kPublished) == 0) *publication = {};
+      order_.write(offset, *publication, meaning, site);
+      flags |= kPublished;
+    }
+    flags += kVersionStep;
+    control.store(flags, std::memory_order_relaxed);
+  }
+  last_strong_read_ = {offset, flags / kVersionStep, event.epoch.time, event.epoch.thread, site};
+  if (releases || (acquires && order_.has_private_knowledge())) {
+    end_simple_phase();
+    publish_stamps();
+  }
+}
+
+std::uint64_t BlockChecks::atomic(Offset offset, const AtomicOperation& operation, Pc pc) {
+  const Access declared(Strength::atomic, operation.form());
+  const std::size_t size = operation.size();
+  const Space space = space_of(offset);
+  const bool only_loads = !declared.writes();
+
+  std::optional<OpenLoad> load;
+  if (enabled_ && runs_on_worker()) {
+    if (only_loads) {
+      if (probe_ != nullptr) pause_for_probe(sites.intern(pc, declared), false, pc);
+    } else if (OpenLoad* open = open_load_at(offset)) {
+      if (declared.op() != abi::operation::compare_exchange) load = *open;
+      *open = {};
+      if (load) invite_overtaking(*load, declared, pc);
+    }
+  }
+
+  std::uint64_t found = 0;
+  bool changed = false;
+  SiteId site = 0;
+  if (enabled_ && prepare_strong(offset, size, pc, declared)) [[likely]] {
+    const WordLock held(offset, size);
+    found = load_bits(address_of(offset), size);
+    const bool writes = operation.writes_over(found);
+    const Access access = writes || only_loads ? declared
+                                               : Access(Strength::atomic, abi::operation::load, size,
+                                                        operation.order_on_failure(), declared.reach());
+    site = sites.intern(pc, access);
+    check_strong(offset, size, site, meaning_of(access, task_->rules()));
+    changed = writes && store_bits(address_of(offset), size, operation.apply(found, space)) != found;
+  } else {
+    found = operation.perform_unchecked(address_of(offset), space);
+    changed = load_bits(address_of(offset), size) != found;
+  }
+  if (!runs_on_worker()) return found;
+
+  const Observation read = last_strong_read_;
+  if (changed) {
+    block_->worker->note_progress();
+  } else if (declared.reads()) {
+    block_->worker->polled(*warpcheck_running.thread, pc, mix(offset, found));
+  }
+  if (site == 0) return found;
+  if (only_loads) {
+    open_load(offset, found, site);
+    if (probe_ != nullptr) pause_for_probe(site, true, pc);
+  }
+  last_strong_read_ = read;
+  last_atomic_was_split_ = load && !task_->split_updates().is_full();
+  if (last_atomic_was_split_) {
+    split_updates_.push_back(
+        {{order_.serial(), read.thread}, *load, site, found, operation.type(), load->phase != order_.phase_start()});
+  }
+  return found;
+}
+
+void BlockChecks::result_used() {
+  if (!enabled_) return;
+  if (std::exchange(last_atomic_was_split_, false)) split_updates_.pop_back();
+  observe();
+}
+
+void BlockChecks::observe() {
+  // Enough for every thread of a block to keep its last few.
+  constexpr std::size_t kCapacity = 4096;
+  if (observation_count_ > 0) {
+    const Observation& last = observations_[(observation_count_ - 1) % kCapacity];
+    if (last.offset == last_strong_read_.offset && last.version == last_strong_read_.version &&
+        last.thread == last_strong_read_.thread) {
+      return;
+    }
+  }
+  if (observations_.size() < kCapacity) observations_.emplace_back();
+  observations_[observation_count_++ % kCapacity] = last_strong_read_;
+}
+
+void BlockChecks::volatile_access(Offset offset, std::size_t size, bool writes, Pc pc) {
+  const Strength strength = writes && order_.has_fenced() ? Strength::fenced_volatile : Strength::volatile_access;
+  const Access access(strength, writes ? abi::operation::store : abi::operation::load, size);
+  if (!writes && runs_on_worker()) {
+    block_->worker->polled(*warpcheck_running.thread, pc, mix(offset, load_bits(address_of(offset), size)));
+  }
+  if (!task_->rules().volatile_is_relaxed) {
+    plain(offset, size, pc, Access(Strength::plain, access.op(), size));
+    return;
+  }
+  if (!enabled_ || !prepare_strong(offset, size, pc, access)) return;
+
+  // The access is made after this returns, and must see or leave the value that goes with the shadow state.
+  const SiteId site = sites.intern(pc, access);
+  landing_.word_lock.emplace(offset, size);
+  check_strong(offset, size, site, meaning_of(access, task_->rules()));
+  if (!runs_on_worker()) {
+    landing_.word_lock.reset();
+    return;
+  }
+  if (!writes) {
+    observe();
+    open_load(offset, load_bits(address_of(offset), size), site);
+    if (space_of(offset) == Space::shared) return;
+  }
+  expect_landing({offset, size, site, order_.now()});
+}
+
+void BlockChecks::fence(memory_order order, scope reach, Pc pc) {
+  if (!enabled_) return;
+  const Access access(Strength::atomic, abi::operation::load, Access::kAggregate, order, reach);
+  settle_deferred();
+  order_.fence(meaning_of(access, task_->rules()), sites.intern(pc, access));
+  end_simple_phase();
+  publish_stamps();
+}
+
+OpenLoad* BlockChecks::open_load_at(Offset offset) {
+  if (open_loads_.empty()) return nullptr;
+  auto& loads = open_loads_[order_.now().thread];
+  const auto found = std::ranges::find(loads, offset, &OpenLoad::offset);
+  return found == loads.end() ? nullptr : &*found;
+}
+
+void BlockChecks::open_load(Offset offset, std::uint64_t value, SiteId site) {
+  open_loads_.resize(block_->threads.size());
+  auto& loads = open_loads_[order_.now().thread];
+  if (loads[0].offset != offset) loads[1] = loads[0];
+  loads[0] = {offset, value, order_.phase_start(), site};
+}
+
+void BlockChecks::invite_overtaking(const OpenLoad& load, Access update, Pc pc) {
+  constexpr unsigned kRounds = 3;
+  const Trial* trial = task_->trial();
+  if (trial != nullptr && (trial->stale_load || trial->fill)) return;
+  if (!task_->split_updates().start_waiting(load.site, sites.intern(pc, update), load.offset)) return;
+  for (unsigned round = 0; round < kRounds && load_bits(address_of(load.offset), update.size()) == load.value;
+       ++round) {
+    block_->worker->step_aside(*warpcheck_running.thread, pc);
+  }
+  task_->split_updates().stop_waiting(load.offset);
+}
+
+void BlockChecks::pause_for_probe(SiteId site, bool after_load, Pc pc) {
+  Thread& thread = *warpcheck_running.thread;
+  if (thread.index != probe_->thread || site != probe_->load) return;
+  if (probe_->has_paused) {
+    probe_->has_spun = probe_->has_spun || block_->watches_of(thread).polls.still_repeats();
+  } else if (after_load != probe_->others_run_first) {
+    probe_->has_paused = true;
+    block_->worker->step_aside(thread, pc);
+  }
+}
+
+void BlockChecks::finish_probe() {
+  if (block_->threads[probe_->thread].state != ThreadState::exited || probe_->memory_at_exit) return;
+  std::uint64_t digest = task_->trial()->snapshot.digest_of_changes();
+  for (const Allocation& variable : open_shared_) {
+    for (Offset byte = variable.offset; byte < variable.offset + variable.size; ++byte) {
+      if (is_initialized(byte, order_.first_record(Space::shared)))
+        digest += digest_of_byte(byte - slot_, *address_of(byte));
+    }
+  }
+  probe_->memory_at_exit = digest;
+}
+
+}  // namespace warpcheck::sim

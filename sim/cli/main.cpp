@@ -1,0 +1,52 @@
+#include <fmt/format.h>
+
+#include <cstdio>
+
+#include "sim/cli/commands.hpp"
+#include "sim/driver/toolchain.hpp"
+#include "sim/options/options.hpp"
+
+namespace warpcheck::cli {
+namespace {
+
+constexpr const char* kUsage = R"(warpcheck runs GPU kernels on the CPU, and reports races and misuse of atomics.
+
+  warpcheck run FILE... [nvcc flags] [OPTIONS] [-- ARGUMENTS]
+      Build a program and run it with every check on. `warpcheck run --help` lists the options.
+  warpcheck cc [nvcc flags]
+      Stand in for nvcc. The program checks itself, with the options in WARPCHECK_OPTIONS.
+
+Exit status: 66 for an error finding, 67 for an incomplete check, 64 for bad usage or a failed build;
+otherwise the program's own.
+)";
+
+int dispatch(const Command& words) {
+  const std::string name = std::filesystem::path(words.front()).filename();
+  if (name == "nvcc" || name == "hipcc") return cc({words.begin() + 1, words.end()});
+  if (words.size() < 2) {
+    fmt::print(stderr, "{}", kUsage);
+    return kExitUsage;
+  }
+  const std::string& command = words[1];
+  const Command rest(words.begin() + 2, words.end());
+  if (command == "run") return run(words.front(), rest);
+  if (command == "cc") return cc(rest);
+  if (command == "--version") {
+    fmt::print("warpcheck {}\n", driver::kVersion);
+  } else if (command == "--help" || command == "-h" || command == "help") {
+    fmt::print("{}", kUsage);
+  } else {
+    throw UsageError(fmt::format("there is no command `{}`; `warpcheck --help` lists them", command));
+  }
+  return 0;
+}
+
+}  // namespace
+}  // namespace warpcheck::cli
+
+int main(int count, char** words) try {
+  return warpcheck::cli::dispatch({words, words + count});
+} catch (const std::exception& error) {
+  static_cast<void>(std::fprintf(stderr, "warpcheck: %s\n", error.what()));
+  return warpcheck::kExitUsage;
+}

@@ -1,0 +1,63 @@
+#include <CLI/CLI.hpp>
+
+#include <algorithm>
+
+#include "sim/cli/commands.hpp"
+#include "sim/driver/cache.hpp"
+#include "sim/options/options.hpp"
+
+namespace warpcheck::cli {
+
+int run(const std::string& invoked_as, const Command& words) {
+  Options options;
+  CLI::App app(
+      "Builds a CUDA, HIP or C++ program and runs it with every check on.\n"
+      "  warpcheck run FILE... [nvcc flags] [OPTIONS] [-- ARGUMENTS]\n",
+      "warpcheck run");
+  add_options(app, options);
+
+  // nvcc's flags do not follow the usual syntax, so the two kinds are parted first.
+  const auto end = std::ranges::find(words, "--");
+  Command own;
+  Command flags;
+  options.command = {invoked_as, "run"};
+  for (auto word = words.begin(); word != end; ++word) {
+    const std::string name = word->substr(0, word->find('='));
+    const CLI::Option* option = name.starts_with('-') ? app.get_option_no_throw(name) : nullptr;
+    const auto last =
+        option != nullptr && option->get_items_expected() > 0 && name == *word && word + 1 != end ? word + 1 : word;
+    Command& kind = option != nullptr ? own : flags;
+    kind.insert(kind.end(), word, last + 1);
+    if (name != "--json" && name != "--jobs") options.command.insert(options.command.end(), word, last + 1);
+    word = last;
+  }
+  if (end != words.end()) options.program_arguments.assign(end + 1, words.end());
+  try {
+    app.parse(Command(own.rbegin(), own.rend()));
+  } catch (const CLI::CallForHelp& request) {
+    return app.exit(request);
+  } catch (const CLI::ParseError& error) {
+    throw UsageError(error.what());
+  }
+
+  const driver::Job job = driver::parse_nvcc_flags(flags);
+  if (job.goal != driver::Goal::program)
+    throw UsageError("`run` builds a whole program; use `warpcheck cc` for a part");
+  const auto is_report = [&](const driver::Input& input) {
+    std::error_code ignored;
+    return std::filesystem::equivalent(input.path, options.json, ignored);
+  };
+  if (std::ranges::any_of(job.inputs, is_report)) throw UsageError("--json would overwrite " + options.json);
+  // A report from an earlier run must not outlive a build that fails.
+  if (std::filesystem::is_regular_file(options.json) && !job.inputs.empty()) {
+    write_file(options.json,
+               R"({"version": 1, "verdict": "incomplete", "findings": [], "gaps": ["the build failed"]})");
+  }
+  const std::filesystem::path program = driver::cached_program(job, flags);
+  export_options(options);
+  Command arguments{std::filesystem::path(job.inputs.front().path).replace_extension()};
+  arguments.insert(arguments.end(), options.program_arguments.begin(), options.program_arguments.end());
+  replace_process(program, arguments);
+}
+
+}  // namespace warpcheck::cli

@@ -1,0 +1,189 @@
+#include "sim/driver/builder.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <atomic>
+#include <future>
+#include <thread>
+
+#include "sim/driver/toolchain.hpp"
+#include "sim/options/options.hpp"
+#include "sim/rewriter/rewriter.hpp"
+#include "sim/rewriter/tokens.hpp"
+
+namespace warpcheck::driver {
+namespace {
+
+template <class Words>
+void append(Command& command, const Words& words) {
+  command.insert(command.end(), std::begin(words), std::end(words));
+}
+
+void append(Command& command, std::initializer_list<std::string> words) { command.insert(command.end(), words); }
+
+bool is_rewritten(Language language) { return language == Language::cuda || language == Language::hip; }
+
+template <class Work>
+void in_parallel(std::size_t count, Work work) {
+  std::atomic<std::size_t> next{0};
+  std::vector<std::future<void>> helpers;
+  while (helpers.size() < std::min<std::size_t>(count, std::max(1U, std::thread::hardware_concurrency()))) {
+    helpers.push_back(std::async(std::launch::async, [&] {
+      for (std::size_t index = next++; index < count; index = next++) work(index);
+    }));
+  }
+  for (std::future<void>& helper : helpers) helper.get();
+}
+
+/// Adds the files of a pass to the unit, and says whether one of the program's own names the macro.
+bool note_files(Unit& unit, std::string_view pass, std::string_view macro) {
+  const rewriter::Tokens tokens(pass);
+  bool is_named = false;
+  for (const rewriter::SourceFile& file : tokens.files()) {
+    const std::string path = rewriter::unquote(file.quoted_name);
+    if (!std::filesystem::is_regular_file(path)) continue;
+    unit.files.insert(path);
+    if (!macro.empty() && (!file.is_system || file.has_cuda))
+      is_named = is_named || read_file(path).find(macro) != std::string::npos;
+  }
+  return is_named;
+}
+
+}  // namespace
+
+const std::filesystem::path& installation() {
+  static const std::filesystem::path root = own_executable().parent_path().parent_path();
+  return root;
+}
+
+void run_or_fail(const Command& command, const std::string& message) {
+  if (!run_tool(command)) throw BuildFailure(message);
+}
+
+Builder::Builder(const Job& job, const std::filesystem::path& scratch_parent) : job_(&job), scratch_(scratch_parent) {
+  if (job.inputs.empty()) throw UsageError("no input file was given");
+  for (const Input& input : job.inputs) {
+    if (!std::filesystem::exists(input.path)) throw UsageError(fmt::format("{}: no such file", input.path));
+    if (std::filesystem::is_directory(input.path)) throw UsageError(fmt::format("{}: is a directory", input.path));
+  }
+}
+
+std::filesystem::path Builder::scratch_file(std::string_view extension) const {
+  static std::atomic<unsigned> count{0};
+  return scratch_ / fmt::format("{}{}", count++, extension);
+}
+
+Command Builder::language_flags(Language language) const {
+  Command command{kHostCompiler};
+  append(command, job_->host_flags);
+  append(command, kInstrumentFlags);
+  if (job_->debug) command.emplace_back("-g");
+  if (language == Language::c) {
+    std::erase(command, "-fno-elide-constructors");
+    return command;
+  }
+  // Our headers need C++14, which is a superset of the older standards in all that programs use.
+  const std::string_view year = job_->standard.empty()
+                                    ? (language == Language::cxx ? "20" : "17")
+                                    : std::string_view(job_->standard).substr(job_->standard.rfind('+') + 1);
+  command.push_back(fmt::format("-std=gnu++{}", year == "03" || year == "98" || year == "11" ? "14" : year));
+  return command;
+}
+
+Command Builder::preprocess_command(const Input& input) const {
+  const std::filesystem::path headers = installation() / "include";
+  const std::filesystem::path compat = headers / "warpcheck" / "compat";
+  Command command = language_flags(input.language);
+  append(command,
+         {"-isystem", compat, "-isystem", headers, fmt::format("-DWARPCHECK_CUDA_ARCH={}0", job_->architecture)});
+  if (input.language == Language::hip) {
+    append(command, {"-DWARPCHECK_REWRITTEN", "-D__HIPCC__", "-D__HIP__", "-include", "hip/hip_runtime.h"});
+  } else {
+    append(command,
+           {"-D__NVCC__", "-D__CUDACC_VER_MAJOR__=13", "-D__CUDACC_VER_MINOR__=0", "-D__CUDACC_VER_BUILD__=0"});
+  }
+  if (input.language == Language::cuda)
+    append(command, {"-DWARPCHECK_REWRITTEN", "-D__CUDACC__", "-include", "cuda_runtime.h"});
+  append(command, job_->preprocessor_flags);
+  append(command, {"-x", input.language == Language::c ? "c" : "c++", input.path});
+  return command;
+}
+
+std::string Builder::preprocess(Command command, const Input& input) const {
+  const std::filesystem::path output = scratch_file(".ii");
+  append(command, {"-E", "-o", output});
+  run_or_fail(command, fmt::format("{} does not compile", input.path));
+  return read_file(output);
+}
+
+Unit Builder::translate(const Input& input, const std::string& object) const {
+  Unit unit{input, {}, {}};
+  // HIP programs are often in .cpp and .cu files, and are known by the header that they include.
+  if (input.language != Language::c && read_file(input.path).find("hip/hip_runtime.h") != std::string::npos) {
+    unit.input.language = Language::hip;
+  }
+  Command command = preprocess_command(unit.input);
+  Command with_dependencies = command;
+  if (!object.empty() && !job_->dependency_flags.empty()) {
+    append(with_dependencies, job_->dependency_flags);
+    const auto lacks = [&](const char* flag) { return std::ranges::count(job_->dependency_flags, flag) == 0; };
+    if (lacks("-MT")) append(with_dependencies, {"-MT", object});
+    if (lacks("-MF")) append(with_dependencies, {"-MF", std::filesystem::path(object).replace_extension(".d")});
+  }
+  unit.text = preprocess(with_dependencies, input);
+
+  const bool is_hip = unit.input.language == Language::hip;
+  const std::string_view macro = is_hip ? "__HIP_DEVICE_COMPILE__" : "__CUDA_ARCH__";
+  if (note_files(unit, unit.text, is_rewritten(unit.input.language) ? macro : "")) {
+    append(command, {"-w", fmt::format("-D{}={}", macro, is_hip ? "1" : "WARPCHECK_CUDA_ARCH")});
+    const std::string device_pass = preprocess(command, input);
+    note_files(unit, device_pass, "");
+    unit.text = rewriter::merge_passes(unit.text, device_pass);
+  }
+  if (is_rewritten(unit.input.language)) unit.text = rewriter::rewrite(unit.text);
+  return unit;
+}
+
+std::vector<Unit> Builder::translate_all() const {
+  std::vector<Unit> units(job_->inputs.size());
+  in_parallel(units.size(), [&](std::size_t index) {
+    const Input& input = job_->inputs[index];
+    units[index] = input.language == Language::linker_input ? Unit{input, {}, {input.path}} : translate(input);
+  });
+  return units;
+}
+
+void Builder::compile(const Unit& unit, const std::filesystem::path& object) const {
+  const bool is_c = unit.input.language == Language::c;
+  const std::filesystem::path source = scratch_file(is_c ? ".i" : ".ii");
+  write_file(source, unit.text);
+  Command command = language_flags(unit.input.language);
+  append(command, {"-pipe", "-c", "-x", is_c ? "cpp-output" : "c++-cpp-output", source, "-o", object});
+  run_or_fail(command, fmt::format("{} does not compile", unit.input.path));
+}
+
+Command Builder::compile_all(const std::vector<Unit>& units) const {
+  Command objects(units.size());
+  in_parallel(units.size(), [&](std::size_t index) {
+    const Unit& unit = units[index];
+    objects[index] = unit.input.language == Language::linker_input ? unit.input.path : scratch_file(".o").string();
+    if (unit.input.language != Language::linker_input) compile(unit, objects[index]);
+  });
+  return objects;
+}
+
+Command Builder::link_command(const Command& objects, const std::filesystem::path& output) const {
+  const std::filesystem::path libraries = installation() / "lib";
+  Command command{kHostCompiler};
+  append(command, job_->host_flags);
+  if (job_->goal == Goal::shared_library) command.emplace_back("-shared");
+  append(command, objects);
+  append(command, job_->linker_flags);
+  append(command, kLinkFlags);
+  append(command, {libraries / "libwarpcheck_hooks.a", libraries / kRuntimeLibrary, "-Xlinker", "-rpath", "-Xlinker",
+                   libraries, "-pthread", "-o", output});
+  return command;
+}
+
+}  // namespace warpcheck::driver

@@ -1,0 +1,31 @@
+#include "sim/engine/block.hpp"
+
+namespace warpcheck::sim {
+
+void Block::reset(abi::index3 new_shape, unsigned new_warp_size) {
+  live = static_cast<unsigned>(volume(new_shape));
+  if (shape.x != new_shape.x || shape.y != new_shape.y || shape.z != new_shape.z || warp_size != new_warp_size) {
+    shape = new_shape;
+    warp_size = new_warp_size;
+    threads.resize(live);
+    watches.resize(live);
+    warp_calls.resize(live);
+    warps.assign((live + warp_size - 1) / warp_size, {});
+    for (ThreadIndex index = 0; index < live; ++index) {
+      threads[index] = {.block = this, .position = position_in(shape, index), .index = index};
+      warps[warp_of(index)].all |= abi::lane_mask{1} << lane_of(index);
+    }
+  }
+  at_barrier = gathering = yes_votes = 0;
+  first_at_barrier = nullptr;
+  polling.clear();
+  ready.clear();
+  for (Thread& thread : threads) {
+    thread.state = ThreadState::ready;
+    thread.watched = false;
+    ready.push_back(thread.index);
+  }
+  for (Warp& warp : warps) warp = {warp.all, warp.all, 0};
+}
+
+}  // namespace warpcheck::sim

@@ -1,0 +1,137 @@
+#pragma once
+
+#include <warpcheck/detail/abi.hpp>
+
+#include <array>
+#include <bit>
+#include <utility>
+#include <vector>
+
+#include "models/device_profile.hpp"
+#include "sim/engine/fiber.hpp"
+#include "sim/engine/spin_watch.hpp"
+#include "sim/memory/arena.hpp"
+#include "sim/order/keys.hpp"
+#include "sim/platform/call_stack.hpp"
+
+namespace warpcheck::sim {
+
+class BlockObserver;
+class Launch;
+class Worker;
+struct Block;
+
+enum class ThreadState : std::uint8_t { ready, polling, in_warp_call, gathering, at_barrier, exited };
+
+struct Thread {
+  Block* block = nullptr;
+  Fiber* fiber = nullptr;  ///< null until it starts
+  Pc waits_at = 0;
+  abi::index3 position{};
+  ThreadIndex index = 0;
+  ThreadState state = ThreadState::ready;
+  bool watched = false;  ///< its `Watches` are in use
+};
+
+/// What the scheduler has noticed about a thread that may be waiting for another.
+struct Watches {
+  SpinWatch polls;
+  SpinWatch plain_samples;
+  SpinWatch machine_states;
+  std::uint32_t ticks = 0;
+  bool provably_stuck = false;
+};
+
+struct WarpCall {
+  abi::lane_mask mask;
+  std::uint64_t value;
+  std::uint64_t result;
+  unsigned argument;
+  unsigned width;
+  abi::warp_operation op;
+  bool read_absent_lane;
+};
+
+struct Warp {
+  abi::lane_mask all = 0;
+  abi::lane_mask live = 0;
+  abi::lane_mask in_call = 0;
+};
+
+/// The ready threads of a block, in the order in which they will run.
+class ReadyQueue {
+ public:
+  [[nodiscard]] unsigned size() const { return tail_ - head_; }
+  [[nodiscard]] bool empty() const { return head_ == tail_; }
+  void clear() { head_ = tail_ = 0; }
+  void push_back(ThreadIndex thread) { at(tail_++) = thread; }
+  void push_front(ThreadIndex thread) { at(--head_) = thread; }
+  ThreadIndex pop_front() { return at(head_++); }
+  ThreadIndex take(unsigned position) {
+    std::swap(at(head_ + position), at(tail_ - 1));
+    return at(--tail_);
+  }
+
+ private:
+  ThreadIndex& at(unsigned position) { return ring_[position % ring_.size()]; }
+
+  std::array<ThreadIndex, models::kMaxThreadsPerBlock> ring_{};
+  unsigned head_ = 0;
+  unsigned tail_ = 0;
+};
+
+/// A resident block. The object, with its slot of shared memory, is reused for block after block.
+struct Block {
+  Launch* launch = nullptr;
+  Worker* worker = nullptr;
+  BlockObserver* observer = nullptr;
+  std::uint64_t number = 0;  ///< counts the blocks that the launch runs
+  abi::index3 position{};
+  Offset slot = 0;
+
+  unsigned live = 0;
+  unsigned at_barrier = 0;
+  unsigned gathering = 0;
+  unsigned yes_votes = 0;
+  Thread* first_at_barrier = nullptr;
+  abi::barrier_votes last_votes{};
+  unsigned warp_size = 0;
+
+  abi::index3 shape{};
+  std::vector<Thread> threads;
+  std::vector<Watches> watches;
+  std::vector<WarpCall> warp_calls;
+  std::vector<Warp> warps;
+  std::vector<ThreadIndex> polling;
+  ReadyQueue ready;
+
+  /// Makes every thread ready to start.
+  void reset(abi::index3 new_shape, unsigned new_warp_size);
+
+  [[nodiscard]] unsigned warp_of(ThreadIndex thread) const { return thread >> std::countr_zero(warp_size); }
+  [[nodiscard]] unsigned lane_of(ThreadIndex thread) const { return thread & (warp_size - 1); }
+  Watches& watches_of(Thread& thread) {
+    if (!std::exchange(thread.watched, true)) watches[thread.index] = {};
+    return watches[thread.index];
+  }
+};
+
+constexpr std::uint64_t volume(abi::index3 shape) { return std::uint64_t{shape.x} * shape.y * shape.z; }
+
+constexpr abi::index3 position_in(abi::index3 shape, std::uint64_t linear) {
+  return {static_cast<unsigned>(linear % shape.x), static_cast<unsigned>(linear / shape.x % shape.y),
+          static_cast<unsigned>(linear / shape.x / shape.y)};
+}
+
+/// Where in the grid a block lies, if `blocks` of them run: these are taken from the grid's two ends.
+constexpr abi::index3 block_position(abi::index3 grid, std::uint64_t blocks, std::uint64_t number) {
+  return position_in(grid, number < (blocks + 1) / 2 ? number : volume(grid) - blocks + number);
+}
+
+/// Calls `visit` with each lane of the mask, lowest first.
+template <class Visit>
+void for_each_lane(abi::lane_mask mask, Visit visit) {
+  for (; mask != 0; mask &= mask - 1) visit(static_cast<unsigned>(std::countr_zero(mask)));
+}
+
+}  // namespace warpcheck::sim

@@ -1,0 +1,13 @@
+// The one seam to oneTBB or OpenMP.
+#pragma once
+
+#include <functional>
+
+namespace warpcheck::sim {
+
+unsigned available_cores();
+
+/// Calls `work` with each index below `count`, in parallel as far as threads are free, and waits for all.
+void run_on_cores(unsigned count, const std::function<void(unsigned)>& work);
+
+}  // namespace warpcheck::sim

@@ -1,0 +1,24 @@
+#include <oneapi/tbb/global_control.h>
+#include <oneapi/tbb/info.h>
+#include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/task_arena.h>
+
+#include <algorithm>
+#include <map>
+
+#include "sim/engine/parallel.hpp"
+
+namespace warpcheck::sim {
+
+unsigned available_cores() { return static_cast<unsigned>(tbb::info::default_concurrency()); }
+
+void run_on_cores(unsigned count, const std::function<void(unsigned)>& work) {
+  // An arena of our own keeps the program's TBB tasks off the threads that run kernels.
+  static auto& arenas = *new std::map<unsigned, tbb::task_arena>;
+  const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, std::max(count, available_cores()));
+  arenas.try_emplace(count, static_cast<int>(count)).first->second.execute([&] {
+    tbb::parallel_for(0U, count, work, tbb::simple_partitioner());
+  });
+}
+
+}  // namespace warpcheck::sim

@@ -1,0 +1,38 @@
+// What the hooks need to know about the GPU thread that this OS thread is running.
+#pragma once
+
+#include <warpcheck/detail/abi.hpp>
+
+#include "sim/memory/arena.hpp"
+
+namespace warpcheck::sim {
+
+class BlockObserver;
+struct Thread;
+
+struct Running {
+  /// Accesses left before the hooks call the scheduler. The host has none, so each of its accesses does.
+  std::int32_t budget = 0;
+  /// A plain store was made since the scheduler last cleared this.
+  bool stored = false;
+  /// An access has been announced and its observer waits for it to land.
+  bool landing = false;
+
+  /// Set by the observer: an access whose shadow record equals `stamp` under `match` has nothing new to check.
+  PerSpace<std::uint64_t> stamp{};
+  std::uint64_t read_match = 0;
+  std::uint64_t write_match = 0;
+
+  /// Addresses outside the arena and outside this range are stray. For the host, none is.
+  std::uintptr_t stack_low = 0;
+  std::uintptr_t stack_span = UINTPTR_MAX;
+  std::uintptr_t stack_limit = 0;  ///< a frame below this has overflowed
+  const void* closure = nullptr;
+
+  Thread* thread = nullptr;
+  BlockObserver* observer = nullptr;
+};
+
+}  // namespace warpcheck::sim
+
+extern "C" WARPCHECK_API WARPCHECK_TLS constinit warpcheck::sim::Running warpcheck_running;

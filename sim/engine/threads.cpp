@@ -1,0 +1,195 @@
+// Which thread of a block runs, and the ways in which a thread waits.
+#include "sim/engine/warp.hpp"
+#include "sim/engine/worker.hpp"
+
+namespace warpcheck::sim {
+
+void Worker::fiber_main(FiberStart origin) {
+  remember_origin(origin);
+  Worker& worker = *warpcheck_running.thread->block->worker;
+  for (;;) {
+    Thread& thread = *warpcheck_running.thread;
+    const abi::bound_kernel& kernel = worker.launch_->plan().kernel;
+    kernel.run(kernel.closure);
+    worker.exit_thread(thread);
+
+    Fiber* self = std::exchange(thread.fiber, nullptr);
+    Thread* next = worker.next_thread(*thread.block);
+    if (next != nullptr && next->fiber == nullptr) {
+      next->fiber = self;
+      worker.enter(*next);
+    } else {
+      worker.fibers_.park(self);
+      worker.switch_to(next);
+    }
+  }
+}
+
+inline void Worker::enter(Thread& thread) {
+  warpcheck_running.thread = &thread;
+  warpcheck_running.stack_low = thread.fiber->stack_low;
+  warpcheck_running.stack_limit = thread.fiber->stack_low + Fiber::kStackReserve;
+  warpcheck_thread_index = thread.position;
+  thread.block->observer->thread_entered(thread);
+}
+
+void Worker::switch_to(Thread* next) {
+  Fiber& from = *running_;
+  if (next == nullptr) {
+    running_ = &home_;
+  } else {
+    if (next->fiber == nullptr) next->fiber = fibers_.take();
+    running_ = next->fiber;
+    enter(*next);
+  }
+  ++events_;
+  if (running_ != &from) switch_fiber(from, *running_);
+}
+
+Thread* Worker::next_thread(Block& block) {
+  if (block.ready.empty()) [[unlikely]] {
+    return next_after_waits(block);
+  }
+  if (chooser_ == nullptr) [[likely]] {
+    return &block.threads[block.ready.pop_front()];
+  }
+  const auto chosen = static_cast<unsigned>(chooser_->choose(Choice::thread, block.ready.size()));
+  return &block.threads[chosen == 0 ? block.ready.pop_front() : block.ready.take(chosen)];
+}
+
+Thread* Worker::next_after_waits(Block& block) {
+  if (block.gathering > 0) {
+    release_gathered_lanes(block);
+  } else if (block.live > 0 && block.polling.empty()) {
+    break_up_stuck_warp_call(block);
+  }
+  return block.ready.empty() ? nullptr : next_thread(block);
+}
+
+void Worker::pause(Thread& thread, ThreadState state, Pc pc) {
+  Block& block = *thread.block;
+  thread.state = state;
+  thread.waits_at = pc;
+  if (state == ThreadState::polling) block.polling.push_back(thread.index);
+  block.observer->thread_interrupted();
+  switch_to(next_thread(block));
+}
+
+void Worker::spin(Thread& thread, Pc pc, const SpinWatch& watch) {
+  if (!watch.still_repeats()) progressed_ = true;
+  Watches& watches = thread.block->watches_of(thread);
+  watches.ticks = 0;
+  if (proving_) {
+    watches.provably_stuck = watches.machine_states.repeats(digest_of_caller_state(pc, thread.fiber->stack_top));
+  }
+  pause(thread, ThreadState::polling, pc);
+}
+
+void Worker::step_aside(Thread& thread, Pc pc) {
+  progressed_ = invited_ = true;
+  pause(thread, ThreadState::polling, pc);
+}
+
+void Worker::tick(Thread& thread, Pc pc, std::uint64_t sample) {
+  // A prime, so that the samples of a loop fall on each of its accesses in turn.
+  constexpr std::int32_t kQuantum = 1021;
+  // A waiting thread that the watches miss still gives way after this many quanta: soon if it uses atomics.
+  constexpr std::uint32_t kPollerTicks = 256;
+  constexpr std::uint32_t kPlainTicks = 16384;
+
+  Block& block = *thread.block;
+  const std::int32_t quantum = chooser_ == nullptr ? kQuantum : 1;
+  events_ += static_cast<std::uint64_t>(quantum);
+  beat();
+  if (events_ > launch_->plan().event_limit) launch_->abandon();
+  if (launch_->stop_.load(std::memory_order_relaxed) == Launch::Stop::abandoned) abandon_launch();
+
+  Watches& watches = block.watches_of(thread);
+  const bool polls = sample == 0;
+  if (!polls && watches.plain_samples.repeats(mix(pc, sample))) {
+    spin(thread, pc, watches.plain_samples);
+  } else if (++watches.ticks >= (polls ? kPollerTicks : kPlainTicks)) {
+    watches.ticks = 0;
+    step_aside(thread, pc);
+  } else if (chooser_ != nullptr && chooser_->choose(Choice::preempt, 2) == 1) {
+    block.ready.push_back(thread.index);
+    block.observer->thread_interrupted();
+    switch_to(chooser_->choose(Choice::leave_block, 2) == 1 ? nullptr : next_thread(block));
+  }
+  warpcheck_running.budget = quantum - 1;
+}
+
+std::uint64_t Worker::read_clock(Thread& thread, Pc pc) {
+  constexpr std::uint64_t kCyclesPerReading = 1000;
+  progressed_ = true;
+  if (--warpcheck_running.budget < 0) tick(thread, pc, 0);
+  return events_ += kCyclesPerReading;
+}
+
+void Worker::abandon_launch() {
+  launch_->abandon();
+  switch_to(nullptr);
+  __builtin_unreachable();
+}
+
+void Worker::exit_thread(Thread& thread) {
+  let_access_land(thread);
+  Block& block = *thread.block;
+  thread.state = ThreadState::exited;
+  progressed_ = true;
+  const unsigned warp_index = block.warp_of(thread.index);
+  Warp& warp = block.warps[warp_index];
+  warp.live &= ~(abi::lane_mask{1} << block.lane_of(thread.index));
+  if (warp.in_call != 0) complete_warp_calls(block, warp_index);
+  if (--block.live == block.at_barrier && block.live > 0) release_barrier(block);
+}
+
+void Worker::release_barrier(Block& block) {
+  block.last_votes = {std::exchange(block.yes_votes, 0), std::exchange(block.at_barrier, 0)};
+  block.first_at_barrier = nullptr;
+  // A loop around a barrier can count its rounds in any thread, which leaves a wait unproved.
+  warpcheck_running.stored = true;
+  block.observer->barrier_passed();
+  for (Thread& thread : block.threads) {
+    if (thread.state != ThreadState::at_barrier) continue;
+    thread.state = ThreadState::ready;
+    block.ready.push_back(thread.index);
+  }
+}
+
+[[gnu::flatten]] abi::barrier_votes Worker::block_barrier(Thread& thread, Pc pc, bool vote) {
+  Block& block = *thread.block;
+  thread.state = ThreadState::at_barrier;
+  thread.waits_at = pc;
+  if (block.first_at_barrier == nullptr) block.first_at_barrier = &thread;
+  if (block.first_at_barrier->waits_at != pc) block.observer->barriers_differ(*block.first_at_barrier, thread);
+  block.yes_votes += vote ? 1 : 0;
+  if (++block.at_barrier == block.live) release_barrier(block);
+  switch_to(next_thread(block));
+  return block.last_votes;
+}
+
+std::uint64_t Worker::warp_collective(Thread& thread, Pc pc, const WarpCall& call) {
+  Block& block = *thread.block;
+  const abi::lane_mask own_lane = abi::lane_mask{1} << block.lane_of(thread.index);
+  WarpCall& mine = block.warp_calls[thread.index] = call;
+  thread.waits_at = pc;
+  const bool omitted = (call.mask & own_lane) == 0;
+  if (omitted) {
+    block.observer->mask_omits_caller(thread, call.mask);
+    mine.mask = own_lane;
+  }
+  thread.state = ThreadState::in_warp_call;
+  block.observer->thread_interrupted();
+  join_warp_call(block, thread);
+  switch_to(next_thread(block));
+  return mine.read_absent_lane && !omitted ? block.observer->absent_lane_value(thread) : mine.result;
+}
+
+abi::lane_mask Worker::active_lanes(Thread& thread, Pc pc) {
+  ++thread.block->gathering;
+  pause(thread, ThreadState::gathering, pc);
+  return thread.block->warp_calls[thread.index].result;
+}
+
+}  // namespace warpcheck::sim

@@ -1,0 +1,17 @@
+// Shuffles, votes and the other calls that the lanes of a warp make together.
+#pragma once
+
+#include "sim/engine/block.hpp"
+
+namespace warpcheck::sim {
+
+/// Enters the thread's `WarpCall`. The last lane to arrive computes all results and makes the lanes ready.
+void join_warp_call(Block& block, const Thread& thread);
+/// Completes the calls that waited only for lanes that have now exited.
+void complete_warp_calls(Block& block, unsigned warp);
+/// Nothing in the block can run: reports one call that waits in vain, and completes it with the lanes that came.
+void break_up_stuck_warp_call(Block& block);
+/// Gives each thread in `__activemask` the lanes of its warp that stand at the same call.
+void release_gathered_lanes(Block& block);
+
+}  // namespace warpcheck::sim

@@ -1,0 +1,220 @@
+// Which block a worker runs.
+#include "sim/engine/worker.hpp"
+
+#include <algorithm>
+#include <deque>
+
+extern "C" {
+WARPCHECK_TLS constinit warpcheck::sim::Running warpcheck_running;
+WARPCHECK_TLS warpcheck::abi::index3 warpcheck_thread_index;
+WARPCHECK_TLS warpcheck::abi::index3 warpcheck_block_index;
+WARPCHECK_TLS warpcheck::abi::index3 warpcheck_block_shape;
+WARPCHECK_TLS warpcheck::abi::index3 warpcheck_grid_shape;
+WARPCHECK_TLS unsigned warpcheck_warp_size;
+}
+
+namespace warpcheck::sim {
+namespace {
+
+/// Owns every block object, and so every slot of shared memory.
+class BlockStore {
+ public:
+  /// Null if all slots are in use.
+  Block* take() {
+    const std::scoped_lock lock(mutex_);
+    if (free_.empty()) {
+      // Slot 0 stays empty, to catch underruns.
+      if (all_.size() + 1 == kSlotCount) return nullptr;
+      free_.push_back(&all_.emplace_back());
+      all_.back().slot = all_.size() * kSlotSize;
+    }
+    Block* block = free_.back();
+    free_.pop_back();
+    return block;
+  }
+  void give_back(Block* block) {
+    const std::scoped_lock lock(mutex_);
+    free_.push_back(block);
+  }
+
+ private:
+  std::mutex mutex_;
+  std::deque<Block> all_;
+  std::vector<Block*> free_;
+};
+
+BlockStore& block_store() {
+  static auto* const store = new BlockStore;
+  return *store;
+}
+
+}  // namespace
+
+Worker::Worker() : fibers_(&fiber_main) {}
+
+void Worker::assign(Launch& launch) {
+  launch_ = &launch;
+  chooser_ = launch.plan().chooser;
+  events_ = 0;
+  claim_ = {};
+  finished_blocks_ = 0;
+}
+
+void Worker::dismiss() {
+  waiting_.insert(waiting_.end(), runnable_.begin(), runnable_.end());
+  runnable_.clear();
+  for (Block* block : std::exchange(waiting_, {})) {
+    for (Thread& thread : block->threads) {
+      if (thread.fiber != nullptr) fibers_.restart(std::exchange(thread.fiber, nullptr));
+    }
+    retire(*block);
+  }
+  for (; spare_.size() > 1; spare_.pop_back()) block_store().give_back(spare_.back());
+}
+
+bool Worker::admit() {
+  if (claim_.empty()) claim_ = launch_->claim(finished_blocks_);
+  if (claim_.empty()) return false;
+  if (spare_.empty()) spare_.push_back(block_store().take());
+  Block* block = spare_.back();
+  spare_.pop_back();
+  if (block == nullptr) return false;
+
+  const LaunchPlan& plan = launch_->plan();
+  block->launch = launch_;
+  block->worker = this;
+  block->number = claim_.next++;
+  block->position = block_position(plan.grid, plan.blocks, block->number);
+  block->reset(plan.block, plan.device->warp_size);
+  block->observer = &launch_->observer().block_started(*block);
+  runnable_.push_back(block);
+  events_ += block->live;
+  return true;
+}
+
+void Worker::retire(Block& block) {
+  block.observer->block_ended();
+  ++finished_blocks_;
+  spare_.push_back(&block);
+}
+
+void Worker::resume(Block& block) {
+  for (const ThreadIndex index : block.polling) {
+    block.threads[index].state = ThreadState::ready;
+    block.ready.push_back(index);
+  }
+  block.polling.clear();
+  warpcheck_block_index = block.position;
+  warpcheck_block_shape = block.shape;
+  warpcheck_warp_size = block.warp_size;
+  warpcheck_grid_shape = launch_->plan().grid;
+  warpcheck_running.closure = launch_->plan().kernel.closure;
+  warpcheck_running.observer = block.observer;
+  warpcheck_running.stack_span = Fiber::kStackSize;
+  switch_to(next_thread(block));
+  warpcheck_running = {.stored = warpcheck_running.stored};
+  beat();
+}
+
+void Worker::run_round() {
+  // Blocks that have just started go first; the waiting ones follow, oldest first.
+  runnable_.insert(runnable_.end(), waiting_.begin(), waiting_.end());
+  waiting_.clear();
+  std::size_t done = 0;
+  while (done < runnable_.size() && !launch_->stopped()) {
+    if (chooser_ != nullptr) {
+      const auto next = runnable_.begin() + static_cast<std::ptrdiff_t>(done);
+      const auto chosen = next + static_cast<std::ptrdiff_t>(chooser_->choose(Choice::block, runnable_.size() - done));
+      std::rotate(next, chosen, chosen + 1);
+    }
+    Block& block = *runnable_[done];
+    resume(block);
+    if (!block.ready.empty()) continue;
+    ++done;
+    if (block.live == 0) {
+      retire(block);
+    } else {
+      waiting_.push_back(&block);
+    }
+  }
+  waiting_.insert(waiting_.end(), runnable_.begin() + static_cast<std::ptrdiff_t>(done), runnable_.end());
+  runnable_.clear();
+  std::ranges::sort(waiting_, {}, &Block::number);
+}
+
+bool Worker::should_admit(unsigned fruitless_rounds) const {
+  // A waiting block most likely waits for a busy worker. Starting more blocks would only lengthen the queue.
+  constexpr std::size_t kPatience = 2048;
+  const bool others_are_busy = launch_->busy_workers_.load(std::memory_order_relaxed) > (busy_ ? 1U : 0U);
+  return fruitless_rounds > 0 && (!others_are_busy || fruitless_rounds * waiting_.size() > kPatience);
+}
+
+void Worker::set_busy(bool busy) {
+  if (busy == std::exchange(busy_, busy)) return;
+  if (busy) {
+    ++launch_->busy_workers_;
+  } else {
+    --launch_->busy_workers_;
+  }
+}
+
+void Worker::work() {
+  constexpr unsigned kRoundsToStall = 4;
+  // Waiting threads may look busy for ever, as by counting their tries, while the block that they need has not started.
+  constexpr unsigned kRoundsPerForcedAdmission = 4096;
+  // Or while they wait for the host.
+  constexpr unsigned kRoundsPerHostTurn = 16384;
+  launch_->worker_entered();
+  busy_ = true;
+  ++pulse_;
+  bool unreported_progress = false;
+  unsigned fruitless_rounds = 0;
+  unsigned rounds_of_one_wait = 0;
+  unsigned rounds_at_mark = 0;
+  std::uint64_t mark = 0;
+  for (std::uint64_t round = 1; !launch_->stopped(); ++round) {
+    std::size_t wanted = waiting_.empty() || std::exchange(invited_, false) || round % kRoundsPerForcedAdmission == 0;
+    if (should_admit(fruitless_rounds)) wanted = 1 + waiting_.size() / 4;
+    if (chooser_ != nullptr) wanted = SIZE_MAX;
+    bool is_full = false;
+    for (; wanted > 0 && !is_full; --wanted) is_full = !admit();
+    if (!has_work() && launch_->all_claimed()) break;
+
+    progressed_ = !runnable_.empty();
+    if (progressed_) set_busy(true);
+    const unsigned finished_before = finished_blocks_;
+    run_round();
+    beat();
+    set_busy(progressed_);
+    unreported_progress = unreported_progress || progressed_;
+    fruitless_rounds = progressed_ ? 0 : fruitless_rounds + 1;
+    rounds_of_one_wait = waiting_.empty() || finished_blocks_ != finished_before ? 0 : rounds_of_one_wait + 1;
+    if (rounds_of_one_wait == kRoundsPerHostTurn) launch_->stop_for(Launch::Stop::paused);
+    if (progressed_ || !is_full) continue;
+
+    if (std::exchange(unreported_progress, false)) launch_->note_progress();
+    if (const std::uint64_t now = launch_->progress_mark(); now != std::exchange(mark, now)) rounds_at_mark = 0;
+    if (++rounds_at_mark == kRoundsToStall) launch_->note_stuck(mark);
+    if (rounds_at_mark > kRoundsToStall) std::this_thread::yield();
+  }
+  if (unreported_progress) launch_->note_progress();
+  ++pulse_;
+  set_busy(false);
+  launch_->worker_left();
+}
+
+Worker::Poll Worker::poll_once(bool prove) {
+  progressed_ = false;
+  proving_ = prove;
+  warpcheck_running.stored = false;
+  run_round();
+  proving_ = false;
+  if (progressed_) return Poll::progressed;
+  const auto is_stuck = [](const Block* block) {
+    return std::ranges::all_of(block->polling, [&](ThreadIndex index) { return block->watches[index].provably_stuck; });
+  };
+  return prove && !warpcheck_running.stored && std::ranges::all_of(waiting_, is_stuck) ? Poll::provably_stuck
+                                                                                       : Poll::waiting;
+}
+
+}  // namespace warpcheck::sim

@@ -1,0 +1,110 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "sim/engine/launch.hpp"
+#include "sim/engine/running.hpp"
+
+namespace warpcheck::sim {
+
+/// Runs blocks on one core. A thread runs until it exits or has to wait; only then does it cost a fiber.
+class alignas(kCacheLine) Worker {
+ public:
+  Worker();
+
+  // For the launch.
+  void assign(Launch& launch);
+  /// Drops whatever is still resident.
+  void dismiss();
+  /// Runs until the launch has nothing left for this worker, or stops.
+  void work();
+  enum class Poll : std::uint8_t { progressed, waiting, provably_stuck };
+  /// Gives every waiting thread one more turn. With `prove`, compares their machine states with earlier ones.
+  Poll poll_once(bool prove);
+  [[nodiscard]] bool has_work() const { return !waiting_.empty() || !runnable_.empty() || !claim_.empty(); }
+  [[nodiscard]] std::span<Block* const> waiting() const { return waiting_; }
+  [[nodiscard]] std::uint64_t events() const { return events_; }
+
+  /// Changes often while the worker works, and only between accesses.
+  [[nodiscard]] std::uint64_t pulse() const { return pulse_.load(); }
+  static bool is_working(std::uint64_t pulse) { return pulse % 2 == 1; }
+  void beat() { pulse_.store(pulse_.load(std::memory_order_relaxed) + 2, std::memory_order_release); }
+
+  // For the running thread.
+  /// The budget of accesses has run out: may pre-empt the thread. `sample` names the access that it is about to make.
+  void tick(Thread& thread, Pc pc, std::uint64_t sample);
+  /// The thread made an atomic or volatile read that changed nothing. Yields if it keeps doing the same.
+  void polled(Thread& thread, Pc pc, std::uint64_t observation) {
+    SpinWatch& watch = thread.block->watches_of(thread).polls;
+    if (watch.repeats(mix(pc, observation))) spin(thread, pc, watch);
+  }
+  void note_progress() { progressed_ = true; }
+  /// Lets the rest of the block run, and one more block start, before the thread goes on.
+  void step_aside(Thread& thread, Pc pc);
+  /// Simulated time, which repeats under `--seed` and soon ends a loop that waits for it.
+  std::uint64_t read_clock(Thread& thread, Pc pc);
+  [[noreturn]] void abandon_launch();
+
+  abi::barrier_votes block_barrier(Thread& thread, Pc pc, bool vote);
+  std::uint64_t warp_collective(Thread& thread, Pc pc, const WarpCall& call);
+  abi::lane_mask active_lanes(Thread& thread, Pc pc);
+
+ private:
+  // worker.cpp: which block runs.
+  bool admit();
+  void run_round();
+  void resume(Block& block);
+  void retire(Block& block);
+  [[nodiscard]] bool should_admit(unsigned fruitless_rounds) const;
+  void set_busy(bool busy);
+
+  // threads.cpp: which thread of the block runs.
+  static void fiber_main(FiberStart origin);
+  Thread* next_thread(Block& block);
+  Thread* next_after_waits(Block& block);
+  void enter(Thread& thread);
+  void switch_to(Thread* next);
+  void pause(Thread& thread, ThreadState state, Pc pc);
+  void spin(Thread& thread, Pc pc, const SpinWatch& watch);
+  void exit_thread(Thread& thread);
+  static void release_barrier(Block& block);
+
+  Launch* launch_ = nullptr;
+  Chooser* chooser_ = nullptr;
+  Fiber home_;
+  Fiber* running_ = &home_;
+  FiberPool fibers_;
+  std::uint64_t events_ = 0;
+  bool progressed_ = false;
+  bool invited_ = false;
+  bool proving_ = false;
+  bool busy_ = false;
+
+  Launch::Claim claim_;
+  unsigned finished_blocks_ = 0;
+  std::vector<Block*> runnable_;
+  std::vector<Block*> waiting_;
+  std::vector<Block*> spare_;
+  alignas(kCacheLine) std::atomic<std::uint64_t> pulse_{0};
+};
+
+/// Tells the observer that the announced access has been made. Call it before anything else that a thread does.
+inline void let_access_land(Thread& thread) {
+  if (warpcheck_running.landing) [[unlikely]] {
+    warpcheck_running.landing = false;
+    thread.block->observer->access_landed();
+  }
+}
+
+}  // namespace warpcheck::sim
+
+extern "C" {
+extern WARPCHECK_API WARPCHECK_TLS warpcheck::abi::index3 warpcheck_thread_index;
+extern WARPCHECK_API WARPCHECK_TLS warpcheck::abi::index3 warpcheck_block_index;
+extern WARPCHECK_API WARPCHECK_TLS warpcheck::abi::index3 warpcheck_block_shape;
+extern WARPCHECK_API WARPCHECK_TLS warpcheck::abi::index3 warpcheck_grid_shape;
+extern WARPCHECK_API WARPCHECK_TLS unsigned warpcheck_warp_size;
+}

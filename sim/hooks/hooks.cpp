@@ -1,0 +1,178 @@
+// What code compiled with -fsanitize=thread calls, in place of ThreadSanitizer's own runtime. This file is linked into
+// the checked program itself, so that the commonest accesses cost one direct call.
+#include <cstring>
+
+#include "sim/checks/planes.hpp"
+#include "sim/engine/running.hpp"
+#include "sim/runtime/access_entry.hpp"
+
+#define CALLER reinterpret_cast<std::uintptr_t>(__builtin_return_address(0))
+
+namespace warpcheck::sim {
+namespace {
+
+WARPCHECK_INLINE bool is_own(const void* address) {
+  return reinterpret_cast<std::uintptr_t>(address) - warpcheck_running.stack_low < warpcheck_running.stack_span;
+}
+
+WARPCHECK_INLINE void any_access(const void* address, std::size_t size, Hooked how, std::uintptr_t pc) {
+  if (in_arena(address) || (!is_own(address) && address != warpcheck_running.closure))
+    on_access(address, size, how, pc);
+}
+
+template <std::size_t Size, bool Writes>
+WARPCHECK_INLINE void scalar_access(const void* address, std::uintptr_t pc) {
+  constexpr Offset kAlignment = Size < 8 ? Size : 8;
+  const Offset offset = offset_of(address);
+  Running& running = warpcheck_running;
+  if ((offset & ~(kArenaSize - kAlignment)) != 0 || running.budget <= 0) [[unlikely]] {
+    any_access(address, Size, Writes ? Hooked::write : Hooked::read, pc);
+    return;
+  }
+  --running.budget;
+  if (Writes) running.stored = true;
+
+  constexpr std::size_t kCells = Size < kWordSize ? Size : Size / kWordSize;
+  const std::uint64_t* records =
+      plane_entry(Writes ? Plane::writes : Plane::reads, Size < kWordSize ? byte_cell(offset) : word_cell(offset));
+  const std::uint64_t stamp = running.stamp[space_of(offset)];
+  std::uint64_t differences = 0;
+  for (std::size_t cell = 0; cell < kCells; ++cell) {
+    differences |= __atomic_load_n(records + cell, __ATOMIC_RELAXED) ^ stamp;
+  }
+  if ((differences & (Writes ? running.write_match : running.read_match)) != 0)
+    on_scalar_access<Size, Writes>(offset, pc);
+}
+
+constexpr memory_order order_of(int order) {
+  // The compiler may add flags above the order. `consume` counts as `acquire`.
+  const unsigned number = static_cast<unsigned>(order) & 7U;
+  return static_cast<memory_order>(number < 2 ? number : number - 1);
+}
+
+template <class T>
+WARPCHECK_INLINE T std_atomic(abi::operation op, const volatile T* address, T operand, T expected, int order,
+                              int on_failure, std::uintptr_t pc) {
+  const abi::atomic_form form = abi::make_form(op, abi::number::unsigned_integer, sizeof(T), order_of(order),
+                                               scope::system, order_of(on_failure));
+  return static_cast<T>(on_std_atomic(address, form, operand, expected, pc));
+}
+
+WARPCHECK_INLINE void copy_access(void* to, const void* from, std::size_t size, std::uintptr_t pc) {
+  any_access(from, size, Hooked::read_range, pc);
+  any_access(to, size, Hooked::write_range, pc);
+}
+
+}  // namespace
+
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): the compiler and the linker set the names
+extern "C" {
+
+void __tsan_init() {}
+void __tsan_func_exit() {}
+void __tsan_ignore_thread_begin() {}
+void __tsan_ignore_thread_end() {}
+void __tsan_atomic_signal_fence(int /*order*/) {}
+void __tsan_atomic_thread_fence(int order) { on_std_fence(order_of(order), CALLER); }
+
+void __tsan_func_entry(void* /*caller*/) {
+  const char frame = 0;
+  if (reinterpret_cast<std::uintptr_t>(&frame) < warpcheck_running.stack_limit) [[unlikely]] {
+    on_stack_overflow(CALLER);
+  }
+}
+
+void __tsan_read_range(void* address, std::size_t size) { any_access(address, size, Hooked::read_range, CALLER); }
+void __tsan_write_range(void* address, std::size_t size) { any_access(address, size, Hooked::write_range, CALLER); }
+void __tsan_vptr_read(void** address) { scalar_access<sizeof(void*), false>(static_cast<void*>(address), CALLER); }
+void __tsan_vptr_update(void** address, void* /*value*/) {
+  scalar_access<sizeof(void*), true>(static_cast<void*>(address), CALLER);
+}
+
+#define ACCESS_HOOKS(size)                                                                                            \
+  void __tsan_read##size(void* address) { scalar_access<size, false>(address, CALLER); }                              \
+  void __tsan_write##size(void* address) { scalar_access<size, true>(address, CALLER); }                              \
+  void __tsan_unaligned_read##size(void* address) { any_access(address, size, Hooked::read_range, CALLER); }          \
+  void __tsan_unaligned_write##size(void* address) { any_access(address, size, Hooked::write_range, CALLER); }        \
+  void __tsan_volatile_read##size(void* address) { any_access(address, size, Hooked::volatile_read, CALLER); }        \
+  void __tsan_volatile_write##size(void* address) { any_access(address, size, Hooked::volatile_write, CALLER); }      \
+  void __tsan_unaligned_volatile_read##size(void* address) { any_access(address, size, Hooked::read_range, CALLER); } \
+  void __tsan_unaligned_volatile_write##size(void* address) { any_access(address, size, Hooked::write_range, CALLER); }
+
+ACCESS_HOOKS(1)
+ACCESS_HOOKS(2)
+ACCESS_HOOKS(4)
+ACCESS_HOOKS(8)
+ACCESS_HOOKS(16)
+
+#define UPDATE_HOOK(bits, name, op)                                                                                  \
+  std::uint##bits##_t __tsan_atomic##bits##_##name(volatile std::uint##bits##_t* address, std::uint##bits##_t value, \
+                                                   int order) {                                                      \
+    return std_atomic<std::uint##bits##_t>(abi::operation::op, address, value, 0, order, order, CALLER);             \
+  }
+
+#define SWAP_HOOK(bits, name)                                                                               \
+  bool __tsan_atomic##bits##_##name(volatile std::uint##bits##_t* address, std::uint##bits##_t* expected,   \
+                                    std::uint##bits##_t value, int order, int on_failure) {                 \
+    const auto found =                                                                                      \
+        std_atomic(abi::operation::compare_exchange, address, value, *expected, order, on_failure, CALLER); \
+    if (found == *expected) return true;                                                                    \
+    *expected = found;                                                                                      \
+    return false;                                                                                           \
+  }
+
+#define ATOMIC_HOOKS(bits)                                                                                       \
+  std::uint##bits##_t __tsan_atomic##bits##_load(const volatile std::uint##bits##_t* address, int order) {       \
+    return std_atomic<std::uint##bits##_t>(abi::operation::load, address, 0, 0, order, order, CALLER);           \
+  }                                                                                                              \
+  std::uint##bits##_t __tsan_atomic##bits##_compare_exchange_val(                                                \
+      volatile std::uint##bits##_t* address, std::uint##bits##_t expected, std::uint##bits##_t value, int order, \
+      int on_failure) {                                                                                          \
+    return std_atomic(abi::operation::compare_exchange, address, value, expected, order, on_failure, CALLER);    \
+  }                                                                                                              \
+  UPDATE_HOOK(bits, store, store)                                                                                \
+  UPDATE_HOOK(bits, exchange, exchange)                                                                          \
+  UPDATE_HOOK(bits, fetch_add, add)                                                                              \
+  UPDATE_HOOK(bits, fetch_sub, sub)                                                                              \
+  UPDATE_HOOK(bits, fetch_and, bit_and)                                                                          \
+  UPDATE_HOOK(bits, fetch_or, bit_or)                                                                            \
+  UPDATE_HOOK(bits, fetch_xor, bit_xor)                                                                          \
+  SWAP_HOOK(bits, compare_exchange_strong)                                                                       \
+  SWAP_HOOK(bits, compare_exchange_weak)
+
+ATOMIC_HOOKS(8)
+ATOMIC_HOOKS(16)
+ATOMIC_HOOKS(32)
+ATOMIC_HOOKS(64)
+
+// Clang calls the __tsan_ forms. GCC calls the library, and the linker's --wrap turns those calls to here.
+#ifdef __APPLE__
+#define REAL(name) name
+#else
+#define REAL(name) __real_##name
+void* __real_memmove(void*, const void*, std::size_t);
+void* __real_memset(void*, int, std::size_t);
+#endif
+
+#define COPY_HOOK(name)                                      \
+  void* name(void* to, const void* from, std::size_t size) { \
+    copy_access(to, from, size, CALLER);                     \
+    return REAL(memmove)(to, from, size);                    \
+  }
+#define FILL_HOOK(name)                                \
+  void* name(void* to, int value, std::size_t size) {  \
+    any_access(to, size, Hooked::write_range, CALLER); \
+    return REAL(memset)(to, value, size);              \
+  }
+
+COPY_HOOK(__tsan_memcpy)
+COPY_HOOK(__tsan_memmove)
+COPY_HOOK(__wrap_memcpy)
+COPY_HOOK(__wrap_memmove)
+FILL_HOOK(__tsan_memset)
+FILL_HOOK(__wrap_memset)
+
+}  // extern "C"
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
+
+}  // namespace warpcheck::sim

@@ -1,0 +1,25 @@
+# How checked code is compiled and linked. The command line and the warpcheck::checked target both use these lists.
+#
+# Every access in the source has to reach a hook, and every barrier call has to keep an address of its own. Optimizers
+# hoist, merge and delete both, so they are kept off; tests/programs/access_forms.cu shows that this is enough.
+set(instrument_flags -fsanitize=thread -g1 -fPIC -fno-strict-aliasing -fwrapv -ffp-contract=off -U_FORTIFY_SOURCE
+    -fno-builtin-memcpy -fno-builtin-memmove -fno-builtin-memset -fno-builtin-printf -fno-builtin-malloc
+    -fno-builtin-free)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  list(APPEND instrument_flags -Og -fno-elide-constructors --param=tsan-distinguish-volatile=1 -Wno-tsan
+       -fno-semantic-interposition -fno-finite-loops -fno-thread-jumps -fno-tree-fre -fno-tree-dse -fno-tree-sink
+       -fno-tree-dominator-opts -fno-ipa-pure-const -fno-math-errno)
+else()
+  list(APPEND instrument_flags -O0 -gdwarf-4 -gline-tables-only -mllvm=-tsan-distinguish-volatile=1
+       -mllvm=-tsan-instrument-read-before-write=1 -Wno-unused-command-line-argument)
+endif()
+
+if(APPLE)
+  set(link_flags -Wl,-no_deduplicate)
+else()
+  set(link_flags "")
+  foreach(function memcpy memmove memset printf malloc free _Znwm _Znam _ZdlPv _ZdlPvm _ZdaPv _ZdaPvm __assert_fail
+                   _exit _Exit quick_exit)
+    list(APPEND link_flags -Wl,--wrap=${function})
+  endforeach()
+endif()

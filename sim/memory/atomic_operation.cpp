@@ -1,0 +1,59 @@
+#include "sim/memory/atomic_operation.hpp"
+
+#include <warpcheck/detail/narrow_float.hpp>
+
+#include <bit>
+#include <cmath>
+
+namespace warpcheck::sim {
+namespace {
+
+template <class Real>
+Real combine(abi::operation op, Real found, Real operand) {
+  switch (op) {
+    case abi::operation::add: return found + operand;
+    case abi::operation::sub: return found - operand;
+    case abi::operation::min: return operand < found ? operand : found;
+    default: return found < operand ? operand : found;
+  }
+}
+
+template <class Format>
+std::uint64_t combine_narrow(abi::operation op, std::uint64_t found, std::uint64_t operand) {
+  return Format::encode(combine(op, Format::decode(static_cast<std::uint16_t>(found)),
+                                Format::decode(static_cast<std::uint16_t>(operand))));
+}
+
+}  // namespace
+
+std::uint64_t AtomicOperation::apply_to_real(std::uint64_t found, Space space) const {
+  if (type() == abi::number::half) return combine_narrow<detail::half_format>(op(), found, operand_);
+  if (type() == abi::number::bfloat16) return combine_narrow<detail::bfloat16_format>(op(), found, operand_);
+  if (size() == sizeof(double)) {
+    return std::bit_cast<std::uint64_t>(combine(op(), std::bit_cast<double>(found), std::bit_cast<double>(operand_)));
+  }
+  const bool adds = op() <= abi::operation::sub;
+  // The adder in front of global memory flushes subnormals; shared memory's does not.
+  const auto flush = [&](float value) {
+    return adds && space == Space::global && std::fpclassify(value) == FP_SUBNORMAL ? std::copysign(0.0F, value)
+                                                                                    : value;
+  };
+  const auto as_float = [&](std::uint64_t bits) {
+    return flush(std::bit_cast<float>(static_cast<std::uint32_t>(bits)));
+  };
+  const float result = flush(combine(op(), as_float(found), as_float(operand_)));
+  constexpr std::uint32_t kCanonicalNan = 0x7fffffff;
+  return adds && std::isnan(result) ? kCanonicalNan : std::bit_cast<std::uint32_t>(result);
+}
+
+std::uint64_t AtomicOperation::perform_unchecked(void* address, Space space) const {
+  return visit_word(address, size(), [&]<class Word>(Word* word) -> std::uint64_t {
+    Word found = __atomic_load_n(word, __ATOMIC_SEQ_CST);
+    while (writes_over(found) && !__atomic_compare_exchange_n(word, &found, static_cast<Word>(apply(found, space)),
+                                                              true, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST)) {
+    }
+    return found;
+  });
+}
+
+}  // namespace warpcheck::sim

@@ -1,0 +1,87 @@
+#include "sim/options/options.hpp"
+
+#include <CLI/CLI.hpp>
+#include <nlohmann/json.hpp>
+
+#include <cstdlib>
+#include <regex>
+
+#include "models/device_profile.hpp"
+#include "models/models.hpp"
+
+namespace warpcheck {
+namespace {
+
+constexpr const char* kHandOver = "WARPCHECK_RUN";
+
+std::string check_regex(const std::string& pattern) {
+  try {
+    const std::regex compiled(pattern);
+    return {};
+  } catch (const std::regex_error& error) {
+    return error.what();
+  }
+}
+
+}  // namespace
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Options, model, device, jobs, checks, strict, json, kernel, launches, timeout,
+                                   command, program_arguments)
+
+void add_options(CLI::App& app, Options& options) {
+  constexpr unsigned kMaxJobs = 256;
+  std::vector<std::string> model_names;
+  std::vector<std::string> device_names;
+  model_names.reserve(models::kBuiltIn.size());
+  for (const model* known : models::kBuiltIn) model_names.emplace_back(known->name);
+  for (const models::DeviceProfile& known : models::device_profiles()) device_names.emplace_back(known.name);
+
+  app.add_option("--model", options.model, "Memory model (default: ptx; cxx for HIP and SYCL)")
+      ->check(CLI::IsMember(model_names));
+  app.add_option("--device", options.device, "GPU to simulate (default: " + device_names.front() + ")")
+      ->check(CLI::IsMember(device_names));
+  app.add_option("--seed", options.seed, "Run on one core, repeatably, with the schedules of this seed")
+      ->check(CLI::NonNegativeNumber.description(""));
+  app.add_option("--jobs", options.jobs, "Cores to use (default: all)")->check(CLI::Range(1U, kMaxJobs));
+  app.add_option("--checks", options.checks, "`none` only runs the kernels")->check(CLI::IsMember({"all", "none"}));
+  app.add_flag("--strict", options.strict, "Fail on warnings too");
+  app.add_option("--json", options.json, "Also write the report to this file")->type_name("PATH");
+  app.add_option("--kernel", options.kernel, "Check only kernels whose name matches")
+      ->type_name("REGEX")
+      ->check(check_regex);
+  app.add_option("--launches", options.launches, "Check only the first N launches")
+      ->type_name("N")
+      ->check(CLI::PositiveNumber.description(""));
+  app.add_option("--timeout", options.timeout, "Stop after this long, and report what was found")
+      ->type_name("SECONDS")
+      ->check(CLI::PositiveNumber.description(""));
+}
+
+void export_options(const Options& options) {
+  nlohmann::json fields = options;
+  if (options.seed) fields["seed"] = *options.seed;
+  // Paths and arguments need not be UTF-8, which JSON text demands.
+  setenv(kHandOver, nlohmann::json(nlohmann::json::to_cbor(fields)).dump().c_str(), 1);
+}
+
+Options import_options() {
+  Options options;
+  if (const char* exported = std::getenv(kHandOver)) {
+    const auto fields = nlohmann::json::from_cbor(nlohmann::json::parse(exported).get<std::vector<std::uint8_t>>());
+    fields.get_to(options);
+    if (fields.contains("seed")) options.seed = fields["seed"];
+    unsetenv(kHandOver);
+  } else if (const char* given = std::getenv("WARPCHECK_OPTIONS")) {
+    CLI::App app;
+    app.set_help_flag();
+    add_options(app, options);
+    try {
+      app.parse(std::string(given), false);
+    } catch (const CLI::ParseError& error) {
+      throw UsageError(std::string("in WARPCHECK_OPTIONS: ") + error.what());
+    }
+  }
+  return options;
+}
+
+}  // namespace warpcheck

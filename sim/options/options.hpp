@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace CLI {  // NOLINT(readability-identifier-naming): CLI11's name
+class App;
+}  // namespace CLI
+
+namespace warpcheck {
+
+inline constexpr int kExitUsage = 64;
+inline constexpr int kExitFindings = 66;
+inline constexpr int kExitIncomplete = 67;
+
+/// Something that the user has to correct before anything can be checked.
+struct UsageError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// How a program checks itself.
+struct Options {
+  std::string model;  ///< empty for the default of the program's language
+  std::string device;
+  std::optional<std::uint64_t> seed;
+  unsigned jobs = 0;  ///< 0 for every core
+  std::string checks = "all";
+  bool strict = false;
+  std::string json;
+  std::string kernel;
+  std::uint64_t launches = UINT64_MAX;
+  double timeout = 0;
+
+  /// Under `warpcheck run`, the command that repeats this run, in two parts between which `--seed` goes.
+  std::vector<std::string> command;
+  std::vector<std::string> program_arguments;
+};
+
+void add_options(CLI::App& app, Options& options);
+
+/// Makes these the options of the checked program that this process is about to become.
+void export_options(const Options& options);
+/// What `warpcheck run` exported, or else what WARPCHECK_OPTIONS says. Throws UsageError.
+Options import_options();
+
+}  // namespace warpcheck

@@ -1,0 +1,83 @@
+#include "sim/order/knowledge.hpp"
+
+#include <algorithm>
+
+namespace warpcheck::sim {
+
+void Observed::join(const Observed& other) {
+  for (std::size_t level = 0; level < kScopeCount; ++level) by_scope.at(level).join(other.by_scope.at(level));
+  missed.join(other.missed);
+  last_read = other.last_read;
+}
+
+Knowledge Observed::acquired_at(scope reach, SiteId acquirer) const {
+  Knowledge learned{{}, missed};
+  for (std::size_t level = kScopeCount; level-- > 0;) {
+    if (level <= level_of(reach)) {
+      learned.clock.join(by_scope.at(level));
+    } else {
+      learned.missed.join(by_scope.at(level), acquirer);
+    }
+  }
+  return learned;
+}
+
+void Publication::offer(const Knowledge& released, const Seat& writer, scope reach, SiteId limiter) {
+  missed_.join(released.missed);
+  if (writer.is_host) {
+    from_host_ = true;
+    to_system_.join(released.clock);
+    return;
+  }
+  auto local = std::ranges::lower_bound(local_, writer, {}, &LocalOffer::writer);
+  if (local == local_.end() || local->writer != writer) local = local_.insert(local, {writer, {}, {}});
+  if (reach >= scope::block) {
+    local->to_block.join(released.clock);
+  } else {
+    local->to_warp.join(released.clock);
+  }
+  if (reach >= scope::device) {
+    to_device_.join(released.clock);
+  } else {
+    missed_.join(released.clock, limiter);
+  }
+  if (reach == scope::system) {
+    to_system_.join(released.clock);
+  } else if (reach == scope::device) {
+    device_limiter_ = limiter;
+  }
+}
+
+void Publication::prune(bool (*has_finished)(Serial)) {
+  // A grid barrier keeps thousands of writers alive: sweep only when the list is about to grow.
+  if (local_.size() < local_.capacity()) return;
+  const auto is_dead = [&](const LocalOffer& offer) { return has_finished(offer.writer.block); };
+  local_.erase(std::remove_if(local_.begin(), local_.end(), is_dead), local_.end());
+}
+
+Observed Publication::observe(const Seat& reader, scope reach, SiteId read) const {
+  Observed seen{{}, missed_, read};
+  const auto take = [&](const Clock& offered, scope distance) {
+    if (distance <= reach) {
+      seen.by_scope.at(level_of(distance)).join(offered);
+    } else {
+      seen.missed.join(offered, read);
+    }
+  };
+  if (reader.is_host || from_host_) take(to_system_, scope::system);
+  if (reader.is_host) {
+    if (device_limiter_ != 0) seen.missed.join(to_device_, device_limiter_);
+    return seen;
+  }
+  take(to_device_, scope::device);
+  const auto block_of = [](const LocalOffer& offer) { return offer.writer.block; };
+  for (auto offer = std::ranges::lower_bound(local_, reader.block, {}, block_of);
+       offer != local_.end() && offer->writer.block == reader.block; ++offer) {
+    const scope distance = offer->writer.distance_to(reader);
+    take(offer->to_block, distance);
+    if (distance == scope::warp) take(offer->to_warp, distance);
+  }
+  return seen;
+}
+
+}  // namespace warpcheck::sim

@@ -1,0 +1,90 @@
+// What threads know of each other, and how release and acquire pass it on.
+#pragma once
+
+#include <boost/container/small_vector.hpp>
+
+#include <array>
+#include <compare>
+
+#include "sim/memory/arena.hpp"
+#include "sim/order/keys.hpp"
+#include "sim/order/site.hpp"
+
+namespace warpcheck::sim {
+
+inline constexpr std::size_t kScopeCount = 4;
+constexpr std::size_t level_of(scope reach) { return static_cast<std::size_t>(reach); }
+
+/// Events that would be known had a scope been wider, and the atomic or fence whose scope fell short.
+struct NearMiss {
+  Clock clock;
+  SiteId culprit = 0;
+
+  void join(const Clock& other, SiteId other_culprit) {
+    if (other.empty()) return;
+    clock.join(other);
+    culprit = other_culprit;
+  }
+  void join(const NearMiss& other) { join(other.clock, other.culprit); }
+};
+
+struct Knowledge {
+  Clock clock;
+  NearMiss missed;
+
+  [[nodiscard]] bool empty() const { return clock.empty() && missed.clock.empty(); }
+  void join(const Knowledge& other) {
+    clock.join(other.clock);
+    missed.join(other.missed);
+  }
+};
+
+/// Where a thread sits in the hierarchy of scopes.
+struct Seat {
+  Serial block;
+  unsigned warp;
+  bool is_host;
+
+  auto operator<=>(const Seat&) const = default;
+  /// The narrowest scope that holds both.
+  [[nodiscard]] scope distance_to(const Seat& other) const {
+    if (is_host != other.is_host) return scope::system;
+    if (block != other.block) return scope::device;
+    return warp == other.warp ? scope::warp : scope::block;
+  }
+};
+
+/// What a thread has seen through relaxed reads, and would learn from an acquire fence of each scope.
+struct Observed {
+  std::array<Clock, kScopeCount> by_scope;
+  NearMiss missed;
+  SiteId last_read = 0;
+
+  void join(const Observed& other);
+  [[nodiscard]] Knowledge acquired_at(scope reach, SiteId acquirer) const;
+};
+
+/// What the releases in a location's current release sequence offer to its readers.
+class Publication {
+ public:
+  /// Offers `released` to the threads within `reach` of `writer`. `limiter` is the site that set that reach.
+  void offer(const Knowledge& released, const Seat& writer, scope reach, SiteId limiter);
+  /// Drops the offers to blocks that can no longer read.
+  void prune(bool (*has_finished)(Serial));
+  [[nodiscard]] Observed observe(const Seat& reader, scope reach, SiteId read) const;
+
+ private:
+  struct LocalOffer {
+    Seat writer;
+    Clock to_warp, to_block;
+  };
+
+  boost::container::small_vector<LocalOffer, 1> local_;  ///< sorted by writer
+  Clock to_device_;
+  Clock to_system_;
+  SiteId device_limiter_ = 0;
+  bool from_host_ = false;
+  NearMiss missed_;
+};
+
+}  // namespace warpcheck::sim

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <atomic>
+#include <thread>
+
+namespace warpcheck::sim {
+
+/// Waits for another core: briefly by spinning, then by giving up the core, in case that one is descheduled.
+class Backoff {
+ public:
+  void wait() {
+    constexpr unsigned kSpins = 128;
+    if (++waits_ > kSpins) {
+      std::this_thread::yield();
+      return;
+    }
+#if defined(__x86_64__)
+    __builtin_ia32_pause();
+#elif defined(__aarch64__)
+    asm volatile("yield");
+#endif
+  }
+
+ private:
+  unsigned waits_ = 0;
+};
+
+/// For critical sections of a few instructions.
+class SpinLock {
+ public:
+  bool try_lock() { return !held_.load(std::memory_order_relaxed) && !held_.exchange(true, std::memory_order_acquire); }
+  void lock() {
+    for (Backoff backoff; !try_lock();) backoff.wait();
+  }
+  void unlock() { held_.store(false, std::memory_order_release); }
+
+ private:
+  std::atomic<bool> held_{false};
+};
+
+inline constexpr std::size_t kCacheLine = 64;
+
+}  // namespace warpcheck::sim

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace warpcheck::sim {
+
+/// Reserves zeroed address space that costs memory only where it is written. Throws std::system_error.
+std::byte* reserve_pages(std::size_t size, std::uintptr_t fixed_address = 0);
+/// Zeroes a range, handing its whole pages back to the system.
+void zero_pages(void* begin, std::size_t size);
+void prefer_huge_pages(void* begin, std::size_t size);
+
+enum class ImageSection : std::uint8_t { none, constant, writable, thread_local_storage };
+/// Which part of the program's loaded files holds this address, if any.
+ImageSection image_section_of(std::uintptr_t address);
+
+}  // namespace warpcheck::sim

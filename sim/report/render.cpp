@@ -1,0 +1,136 @@
+#include "sim/report/render.hpp"
+
+#include <fmt/format.h>
+#include <boost/algorithm/string/replace.hpp>
+#include <boost/algorithm/string/trim.hpp>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+#include <fstream>
+
+namespace warpcheck {
+
+std::string_view name_of(finding_kind kind) {
+  constexpr std::array kNames{"data-race",          "scope-race",     "atomicity-violation", "barrier-divergence",
+                              "warp-mask",          "deadlock",       "out-of-bounds",       "misaligned",
+                              "uninitialized-read", "use-after-free", "invalid-pointer"};
+  return kNames.at(static_cast<std::size_t>(kind));
+}
+
+}  // namespace warpcheck
+
+namespace warpcheck::sim {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+std::string_view severity_name(severity level) { return level == severity::error ? "error" : "warning"; }
+
+std::string quote_source(const source_line& line) {
+  constexpr std::size_t kLongest = 200;
+  std::ifstream file(line.file);
+  std::string text;
+  for (int number = 0; number < line.line && std::getline(file, text);) ++number;
+  boost::trim(text);
+  // A source file is not to drive the user's terminal.
+  std::ranges::replace_if(text, [](unsigned char letter) { return letter < ' ' || letter == '\x7f'; }, ' ');
+  if (text.size() > kLongest) text = text.substr(0, text.rfind(' ', kLongest)) + " ...";
+  return file && !text.empty() ? fmt::format("  {:>5} | {}\n", line.line, text) : std::string();
+}
+
+Json to_json(const source_line& line) {
+  return {{"file", line.file}, {"line", line.line}, {"function", line.function}};
+}
+
+Json to_json(const finding& found) {
+  Json sites = Json::array();
+  for (const site& place : found.sites) {
+    Json& entry = sites.emplace_back(to_json(place));
+    entry["action"] = place.action;
+    entry["actor"] = place.actor;
+    entry["callers"] = Json::array();
+    for (const source_line& caller : place.callers) entry["callers"].push_back(to_json(caller));
+  }
+  return {{"kind", name_of(found.kind)}, {"severity", severity_name(found.severity)},
+          {"message", found.message},    {"kernel", found.kernel},
+          {"count", found.count},        {"sites", sites},
+          {"notes", found.notes},        {"memory", found.memory},
+          {"help", found.help},          {"replay", found.replay}};
+}
+
+}  // namespace
+
+std::string format_line(const source_line& line) {
+  std::error_code ignored;
+  const std::string here = std::filesystem::current_path(ignored).string() + '/';
+  return fmt::format(
+      "{}:{}", here.size() > 1 && line.file.starts_with(here) ? line.file.substr(here.size()) : line.file, line.line);
+}
+
+std::string render_finding(const finding& found) {
+  std::size_t line_width = 0;
+  std::size_t action_width = 0;
+  for (const site& place : found.sites) {
+    line_width = std::max(line_width, format_line(place).size());
+    action_width = std::max(action_width, place.action.size());
+  }
+  std::string text = fmt::format("{}[{}]: {}\n", severity_name(found.severity), name_of(found.kind), found.message);
+  for (const site& place : found.sites) {
+    text += boost::trim_right_copy(
+        fmt::format("  --> {:{}}  {:{}}  {}", format_line(place), line_width, place.action, action_width, place.actor));
+    text += '\n' + quote_source(place);
+    for (const source_line& caller : place.callers)
+      text += fmt::format("        called from {}\n", format_line(caller));
+  }
+  for (const std::string& note : found.notes) text += fmt::format("  {}\n", note);
+  const std::string count = found.count > 1 ? fmt::format("{} times", found.count) : std::string();
+  for (const auto& [label, value] :
+       {std::pair("kernel", &found.kernel), std::pair("memory", &found.memory), std::pair("seen", &count),
+        std::pair("help", &found.help), std::pair("replay", &found.replay)}) {
+    if (!value->empty()) text += fmt::format("  {}: {}\n", label, *value);
+  }
+  return text + '\n';
+}
+
+std::string render_gap(const std::string& gap) { return fmt::format("incomplete: {}\n", gap); }
+
+std::string render_notice(const std::string& notice) { return fmt::format("warning: {}\n", notice); }
+
+std::string render_text(const results& found) {
+  std::string text;
+  for (const finding& each : found.findings) text += render_finding(each);
+  for (const std::string& notice : found.notices) text += render_notice(notice);
+  for (const std::string& gap : found.gaps) text += render_gap(gap);
+  return text;
+}
+
+bool has_error(const results& found) {
+  return std::ranges::find(found.findings, severity::error, &finding::severity) != found.findings.end();
+}
+
+std::string render_json(const results& found) {
+  constexpr int kFormatVersion = 1;
+  const bool incomplete = !found.gaps.empty() && !has_error(found);
+  Json report{{"version", kFormatVersion},
+              {"verdict", incomplete               ? "incomplete"
+                          : found.findings.empty() ? "clean"
+                                                   : "findings"},
+              {"findings", Json::array()},
+              {"gaps", found.gaps},
+              {"notices", found.notices}};
+  for (const finding& each : found.findings) report["findings"].push_back(to_json(each));
+  return report.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+std::string shell_quote(const std::string& word) {
+  const auto is_plain = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 ||
+           std::string_view("_-+=/.,:@%").find(static_cast<char>(letter)) != std::string::npos;
+  };
+  if (!word.empty() && std::ranges::all_of(word, is_plain)) return word;
+  return '\'' + boost::replace_all_copy(word, "'", R"('\'')") + '\'';
+}
+
+}  // namespace warpcheck::sim

@@ -1,0 +1,189 @@
+#include "sim/runtime/access_entry.hpp"
+
+#include <fmt/format.h>
+
+#include <cstring>
+
+#include "sim/checks/describe.hpp"
+#include "sim/checks/plain_access.hpp"
+#include "sim/engine/worker.hpp"
+#include "sim/platform/virtual_memory.hpp"
+#include "sim/runtime/kernel_calls.hpp"
+#include "sim/runtime/simulator.hpp"
+
+namespace warpcheck::sim {
+namespace {
+
+/// Lets the last access land and, if the budget is spent, lets the scheduler in. A `sample` of 0 marks a strong access.
+void before_access(Thread& thread, Offset offset, std::size_t size, Pc pc, Hooked how, std::uint64_t sample) {
+  if (--warpcheck_running.budget >= 0) return;
+  BlockChecks& checks = running_checks();
+  const bool reads = how == Hooked::read || how == Hooked::read_range;
+  if (checks.may_land_after_read(size) && reads) {
+    warpcheck_running.budget = 0;
+  } else {
+    let_access_land(thread);
+    if (--warpcheck_running.budget < 0) {
+      checks.limit_deferred_reads();
+      thread.block->worker->tick(thread, pc, sample);
+    }
+  }
+  if (Trial* trial = checks.task().trial()) {
+    if (how == Hooked::write || how == Hooked::write_range) checks.note_store(size);
+    trial->snapshot.save(offset, size);
+  }
+}
+
+/// Whether a kernel may touch this address outside the arena: its constants, and what the compiler and the rewriter
+/// keep for it in static storage.
+bool is_permitted_stray(const void* address, std::size_t size, bool writes) {
+  struct Known {
+    const void* address;
+    ImageSection section;
+  };
+  static thread_local constinit std::array<Known, 64> known{};
+  const auto number = reinterpret_cast<std::uintptr_t>(address);
+  Known& entry = known.at(number / sizeof(void*) % known.size());
+  if (entry.address != address) entry = {address, image_section_of(number)};
+  if (writes || entry.section == ImageSection::none) return false;
+  if (entry.section != ImageSection::writable) return true;
+  const void* reference = nullptr;
+  if (size == sizeof reference) std::memcpy(static_cast<void*>(&reference), address, size);
+  if (!in_arena(reference)) return false;
+  const Allocation* target = allocations().nearest(offset_of(reference));
+  return target != nullptr && target->name != nullptr && target->offset == offset_of(reference);
+}
+
+[[noreturn]] void stop_at_invalid_pointer(const volatile void* address, Pc pc, Access access) {
+  Thread& thread = *warpcheck_running.thread;
+  let_access_land(thread);
+  running_checks().report_invalid_pointer(reinterpret_cast<std::uintptr_t>(address), pc, access);
+  running_checks().task().set_trap(Trap::illegal_address);
+  thread.block->worker->abandon_launch();
+}
+
+std::uint64_t atomic_at(const volatile void* address, const AtomicOperation& operation, Pc pc) {
+  const Offset offset = offset_of(address);
+  Thread* thread = warpcheck_running.thread;
+  if (thread == nullptr) {
+    return in_arena(address) ? simulator().host().atomic(offset, operation, pc)
+                             : operation.perform_unchecked(address_of(offset), Space::shared);
+  }
+  const std::size_t size = operation.size();
+  if (!in_arena(address)) stop_at_invalid_pointer(address, pc, Access(Strength::atomic, operation.form()));
+  before_access(*thread, offset, size, pc, Hooked::volatile_read, 0);
+  if (offset % size == 0) return running_checks().atomic(offset, operation, pc);
+  running_checks().report_misaligned(offset, size, pc, Access(Strength::atomic, operation.form()));
+  std::uint64_t found = 0;
+  std::memcpy(&found, address_of(offset), size);
+  const std::uint64_t result = operation.writes_over(found) ? operation.apply(found, space_of(offset)) : found;
+  std::memcpy(address_of(offset), &result, size);
+  return found;
+}
+
+void fence_at(memory_order order, scope reach, Pc pc) {
+  Thread* thread = warpcheck_running.thread;
+  if (thread == nullptr) {
+    simulator().host().fence(order, pc);
+    return;
+  }
+  let_access_land(*thread);
+  running_checks().fence(order, reach, pc);
+}
+
+void note_std_atomic(Pc pc) {
+  static thread_local constinit std::array<std::pair<Pc, Serial>, 16> noted{};
+  TaskChecks& checks = running_checks().task();
+  const std::pair here(pc, checks.task().first_serial);
+  if (std::exchange(noted.at(pc % noted.size()), here) == here) return;
+  checks.log().add_notice(fmt::format(
+      "{}: std::atomic is simulated here, but nvcc rejects it in a kernel; use warpcheck::atomic or cuda::atomic",
+      describe_line(capture_stack(pc))));
+}
+
+}  // namespace
+
+template <std::size_t Size, bool Writes>
+void on_scalar_access(Offset offset, std::uintptr_t pc) noexcept {
+  running_checks().plain_scalar<Size, Writes>(offset, pc);
+}
+
+template void on_scalar_access<1, false>(Offset, Pc) noexcept;
+template void on_scalar_access<2, false>(Offset, Pc) noexcept;
+template void on_scalar_access<4, false>(Offset, Pc) noexcept;
+template void on_scalar_access<8, false>(Offset, Pc) noexcept;
+template void on_scalar_access<16, false>(Offset, Pc) noexcept;
+template void on_scalar_access<1, true>(Offset, Pc) noexcept;
+template void on_scalar_access<2, true>(Offset, Pc) noexcept;
+template void on_scalar_access<4, true>(Offset, Pc) noexcept;
+template void on_scalar_access<8, true>(Offset, Pc) noexcept;
+template void on_scalar_access<16, true>(Offset, Pc) noexcept;
+
+void on_access(const void* address, std::size_t size, Hooked how, std::uintptr_t pc) noexcept {
+  const bool writes = how == Hooked::write || how == Hooked::volatile_write || how == Hooked::write_range;
+  const bool is_range = how >= Hooked::read_range;
+  const Offset offset = offset_of(address);
+  const std::size_t alignment = is_range ? 1 : std::min<std::size_t>(size, 8);
+  const bool is_volatile =
+      (how == Hooked::volatile_read || how == Hooked::volatile_write) && size <= 8 && offset % alignment == 0;
+  const Access access(is_volatile ? Strength::volatile_access : Strength::plain,
+                      writes ? abi::operation::store : abi::operation::load, is_range ? Access::kAggregate : size);
+  const bool is_simulated = offset < kArenaSize && size <= kArenaSize - offset;
+  Thread* thread = warpcheck_running.thread;
+  if (size == 0) return;
+  if (thread == nullptr) {
+    if (is_simulated) simulator().host().access(offset, size, pc, access);
+    return;
+  }
+  if (!is_simulated) {
+    if (!is_permitted_stray(address, size, writes)) stop_at_invalid_pointer(address, pc, access);
+    return;
+  }
+
+  before_access(*thread, offset, size, pc, how, is_volatile ? 0 : offset);
+  BlockChecks& checks = running_checks();
+  if (offset % alignment != 0) checks.report_misaligned(offset, alignment, pc, access);
+  if (is_volatile) {
+    checks.volatile_access(offset, size, writes, pc);
+  } else {
+    warpcheck_running.stored = warpcheck_running.stored || writes;
+    checks.plain(offset, size, pc, access);
+  }
+}
+
+std::uint64_t on_std_atomic(const volatile void* address, abi::atomic_form form, std::uint64_t operand,
+                            std::uint64_t expected, std::uintptr_t pc) noexcept {
+  const AtomicOperation operation(form, operand, expected);
+  const bool in_kernel = warpcheck_running.thread != nullptr;
+  const bool is_static_guard =
+      in_kernel && !in_arena(address) && operation.op() == abi::operation::load && operation.size() == 1;
+  if (is_static_guard) return operation.perform_unchecked(address_of(offset_of(address)), Space::shared);
+  if (in_kernel) note_std_atomic(pc);
+  const std::uint64_t found = atomic_at(address, operation, pc);
+  if (in_kernel && operation.op() != abi::operation::store) running_checks().result_used();
+  return found;
+}
+
+void on_std_fence(memory_order order, std::uintptr_t pc) noexcept { fence_at(order, scope::system, pc); }
+
+void on_stack_overflow(std::uintptr_t pc) noexcept {
+  stop_kernel(pc, Trap::illegal_address, "a stack overflow (a thread has 768 KiB of stack)");
+}
+
+}  // namespace warpcheck::sim
+
+namespace warpcheck::abi {
+
+std::uint64_t atomic(const volatile void* address, atomic_form form, std::uint64_t operand,
+                     std::uint64_t expected) noexcept {
+  return sim::atomic_at(address, {form, operand, expected}, WARPCHECK_CALLER);
+}
+
+std::uint64_t use_result(std::uint64_t bits) noexcept {
+  if (warpcheck_running.thread != nullptr) sim::running_checks().result_used();
+  return bits;
+}
+
+void fence(memory_order order, scope reach) noexcept { sim::fence_at(order, reach, WARPCHECK_CALLER); }
+
+}  // namespace warpcheck::abi

@@ -1,0 +1,184 @@
+#include "sim/runtime/kernel.hpp"
+
+#include <fmt/format.h>
+
+#include "sim/checks/deadlock_report.hpp"
+#include "sim/checks/describe.hpp"
+#include "sim/engine/parallel.hpp"
+#include "sim/report/merge.hpp"
+#include "sim/report/render.hpp"
+#include "sim/runtime/collect.hpp"
+#include "sim/runtime/lifetime.hpp"
+#include "sim/runtime/trials.hpp"
+
+namespace warpcheck::sim {
+namespace {
+
+std::string replay_command(const Options& options, std::uint64_t seed) {
+  if (options.command.empty()) return {};
+  std::vector<std::string> words = options.command;
+  if (!options.seed) words.insert(words.end(), {"--seed", std::to_string(seed)});
+  if (!options.program_arguments.empty()) words.emplace_back("--");
+  words.insert(words.end(), options.program_arguments.begin(), options.program_arguments.end());
+  std::ranges::transform(words, words.begin(), shell_quote);
+  return fmt::to_string(fmt::join(words, " "));
+}
+
+class KernelRun final : public Operation {
+ public:
+  KernelRun(Simulator& simulator, LaunchRequest request)
+      : Operation({.name = request.kernel.name != nullptr ? request.kernel.name
+                                                          : "the lambda launched at " + describe_line(request.where),
+                   .issued_at = request.where,
+                   .grid = request.grid,
+                   .block = request.block}),
+        simulator_(&simulator),
+        request_(std::move(request)),
+        history_(&simulator.trial_budget().kernel(reinterpret_cast<const void*>(request_.kernel.run))) {}
+  KernelRun(const KernelRun&) = delete;
+  KernelRun& operator=(const KernelRun&) = delete;
+  ~KernelRun() override { request_.kernel.destroy(request_.kernel.closure); }
+
+  Progress advance(bool unaided) override {
+    const bool is_first_turn = !launch_;
+    if (is_first_turn && !start()) return Progress::done;
+    const std::uint64_t mark = launch_->progress_mark();
+    const bool is_printed = !request_.receive || simulator_->reports_every_launch();
+    if (is_printed) simulator_->reporter().watch([this] { return results_so_far(); });
+    const Outcome outcome = unaided ? launch_->run_unaided() : launch_->run();
+    if (is_printed) simulator_->reporter().watch(nullptr);
+
+    if (outcome == Outcome::deadlocked) return Progress::deadlocked;
+    if (outcome == Outcome::stalled) {
+      trials_.deadlock.reset();
+      return launch_->progress_mark() != mark ? Progress::advanced : Progress::waiting;
+    }
+    finish(std::move(trials_.deadlock));
+    return Progress::done;
+  }
+
+  void give_up() override {
+    checks_->set_trap(Trap::timeout);
+    finish(describe_deadlock(*launch_, *task()));
+  }
+
+  [[nodiscard]] Clock learned() const override { return checks_ ? checks_->acquired() : Clock(); }
+
+ private:
+  bool start() {
+    // After a trap a GPU runs nothing more.
+    if (simulator_->trap != Trap::none && !request_.receive) return false;
+    const bool selected = simulator_->selects(task()->name);
+    CheckSettings settings = simulator_->check_settings(request_.settings);
+    settings.enabled = settings.enabled && selected;
+    if (settings.enabled && !request_.kernel.instrumented) {
+      settings.enabled = false;
+      trials_.found.gaps.push_back(fmt::format(
+          "{} was compiled without instrumentation: build it with `warpcheck cc`, or link warpcheck::checked",
+          task()->name));
+    }
+    LaunchPlan plan{request_.kernel,         request_.grid,         request_.block,
+                    request_.dynamic_shared, request_.shared_limit, request_.settings.device,
+                    volume(request_.grid)};
+    plan.grid_barrier = request_.grid_barrier;
+    start_watchdog();
+    if (settings.enabled && plan.blocks < kSerialLimit) {
+      trials_ = run_trials(*simulator_, *task(), plan, settings, request_.settings.seed.value_or(0));
+      add_replay(trials_.found.findings);
+    }
+    if (!simulator_->start(task(), plan.blocks)) {
+      if (request_.receive) request_.receive({.gaps = {"the launch was not run"}});
+      return false;
+    }
+    plan.workers = workers_for(plan);
+    if (plan.workers > 1) simulator_->is_repeatable = false;
+    checks_.emplace(task(), settings);
+    launch_.emplace(plan, *checks_);
+    return true;
+  }
+
+  [[nodiscard]] unsigned workers_for(const LaunchPlan& plan) const {
+    constexpr std::uint64_t kEventsWorthSharing = 1U << 16U;
+    constexpr std::uint64_t kThreadsAlwaysShared = 1U << 13U;
+    const std::uint64_t threads = plan.blocks * volume(plan.block);
+    const bool is_short = threads < kThreadsAlwaysShared && threads * history_->events_per_thread < kEventsWorthSharing;
+    if (request_.settings.seed || is_short) return 1;
+    static const unsigned cores = available_cores();
+    return static_cast<unsigned>(
+        std::min<std::uint64_t>(plan.blocks, request_.settings.jobs > 0 ? request_.settings.jobs : cores));
+  }
+
+  void add_replay(std::vector<finding>& findings) const {
+    if (!simulator_->is_repeatable) return;
+    for (finding& each : findings)
+      each.replay = replay_command(simulator_->options(), request_.settings.seed.value_or(0));
+  }
+
+  [[nodiscard]] results results_so_far() const {
+    results found = collect_results(*checks_, history_->harmless);
+    add_replay(found.findings);
+    // Counts are those of the run that the program saw, where it had the fault too.
+    for (finding tried : trials_.found.findings) {
+      const auto twin =
+          std::ranges::find_if(found.findings, [&](const finding& real) { return same_cause(real, tried); });
+      if (twin != found.findings.end() && twin->replay.empty()) twin->replay = tried.replay;
+      tried.count = twin == found.findings.end() ? 1 : 0;
+      merge_finding(found.findings, std::move(tried));
+    }
+    merge_results(found, {.gaps = trials_.found.gaps});
+    return found;
+  }
+
+  void finish(std::optional<finding> deadlock) {
+    history_->events_per_thread = launch_->events() / (volume(request_.grid) * volume(request_.block));
+    launch_.reset();
+    results found = results_so_far();
+    if (deadlock) {
+      std::vector<finding> stuck{std::move(*deadlock)};
+      add_replay(stuck);
+      merge_finding(found.findings, std::move(stuck.front()));
+    }
+    if (request_.receive) {
+      request_.receive(std::move(found));
+      return;
+    }
+    if (checks_->trap() != Trap::none) simulator_->trap = checks_->trap();
+    simulator_->reporter().add(std::move(found));
+  }
+
+  Simulator* simulator_;
+  LaunchRequest request_;
+  TrialBudget::Kernel* history_;
+  TrialResults trials_;
+  std::optional<TaskChecks> checks_;
+  std::optional<Launch> launch_;
+};
+
+}  // namespace
+
+std::string why_illegal(const LaunchRequest& request) {
+  const auto [grid, block] = std::pair(request.grid, request.block);
+  const auto shape = [](abi::index3 size) { return fmt::format("{} x {} x {}", size.x, size.y, size.z); };
+  if (std::min({grid.x, grid.y, grid.z}) == 0) return fmt::format("its grid of {} blocks is empty", shape(grid));
+  if (std::min({block.x, block.y, block.z}) == 0) return fmt::format("its block of {} threads is empty", shape(block));
+  if (std::max(block.x, block.y) > models::kMaxThreadsPerBlock || block.z > models::kMaxBlockDepth ||
+      volume(block) > models::kMaxThreadsPerBlock) {
+    return fmt::format("its block has {} threads, and the limit is {} in all and {} deep", shape(block),
+                       models::kMaxThreadsPerBlock, models::kMaxBlockDepth);
+  }
+  if (grid.x > models::kMaxGridWidth || std::max(grid.y, grid.z) > models::kMaxGridHeight) {
+    return fmt::format("its grid has {} blocks, and the limit is {}", shape(grid),
+                       shape({models::kMaxGridWidth, models::kMaxGridHeight, models::kMaxGridHeight}));
+  }
+  if (request.dynamic_shared > request.shared_limit) {
+    return fmt::format("it asks for {} bytes of dynamic shared memory, and the limit is {}", request.dynamic_shared,
+                       request.shared_limit);
+  }
+  return {};
+}
+
+void issue_kernel(Simulator& simulator, StreamId stream, LaunchRequest request) {
+  simulator.streams().issue(stream, std::make_unique<KernelRun>(simulator, std::move(request)));
+}
+
+}  // namespace warpcheck::sim

@@ -1,0 +1,95 @@
+#include "sim/runtime/kernel_calls.hpp"
+
+#include <fmt/format.h>
+
+#include <ctime>
+
+#include "sim/checks/describe.hpp"
+#include "sim/engine/worker.hpp"
+#include "sim/runtime/simulator.hpp"
+
+namespace warpcheck::sim {
+namespace {
+
+/// The running GPU thread, with its last access landed. Host code may not get here.
+Thread& calling_thread(Pc pc) {
+  if (warpcheck_running.thread == nullptr) [[unlikely]] {
+    simulator().reporter().add_gap(
+        fmt::format("{}: host code calls a function that only a kernel may call", describe_line(capture_stack(pc))));
+    std::exit(kExitIncomplete);
+  }
+  let_access_land(*warpcheck_running.thread);
+  return *warpcheck_running.thread;
+}
+
+}  // namespace
+
+void stop_kernel(Pc pc, Trap trap, std::string_view what) {
+  Thread& thread = calling_thread(pc);
+  warpcheck_running.stack_limit = 0;
+  BlockChecks& checks = running_checks();
+  const Task& task = checks.task().task();
+  checks.task().set_trap(trap);
+  checks.task().log().add_gap(fmt::format("{}: {} was stopped in {} by {}", describe_line(capture_stack(pc)), task.name,
+                                          describe_actor(task, checks.order().serial(), thread.index), what));
+  thread.block->worker->abandon_launch();
+}
+
+}  // namespace warpcheck::sim
+
+namespace warpcheck::abi {
+
+barrier_votes block_barrier(bool vote) noexcept {
+  sim::Thread& thread = sim::calling_thread(WARPCHECK_CALLER);
+  return thread.block->worker->block_barrier(thread, WARPCHECK_CALLER, vote);
+}
+
+std::uint64_t warp_collective(warp_operation op, lane_mask mask, std::uint64_t value, unsigned argument,
+                              unsigned width) noexcept {
+  sim::Thread& thread = sim::calling_thread(WARPCHECK_CALLER);
+  return thread.block->worker->warp_collective(thread, WARPCHECK_CALLER, {mask, value, 0, argument, width, op, false});
+}
+
+lane_mask active_lanes() noexcept {
+  sim::Thread& thread = sim::calling_thread(WARPCHECK_CALLER);
+  return thread.block->worker->active_lanes(thread, WARPCHECK_CALLER);
+}
+
+void* shared_memory(const shared_variable* variable) noexcept {
+  const sim::Thread* thread = warpcheck_running.thread;
+  // Host code may name a shared variable in a branch that it never takes. Slot 0 belongs to no block.
+  if (thread == nullptr) return sim::address_of(sim::kGroupSize);
+  sim::Launch& launch = *thread->block->launch;
+  const std::optional<sim::Offset> placed = launch.shared_layout().place(variable, WARPCHECK_CALLER);
+  if (!placed || launch.shared_layout().total_bytes() > launch.plan().shared_limit ||
+      launch.shared_layout().static_bytes() > launch.plan().device->shared_per_block) [[unlikely]] {
+    sim::stop_kernel(WARPCHECK_CALLER, sim::Trap::failure,
+                     placed ? fmt::format("its {} bytes of shared memory, more than the device allows",
+                                          launch.shared_layout().total_bytes())
+                            : "more shared variables than the simulator holds");
+  }
+  return sim::address_of(thread->block->slot + *placed);
+}
+
+unsigned* grid_barrier_word() noexcept {
+  return static_cast<unsigned*>(sim::calling_thread(WARPCHECK_CALLER).block->launch->plan().grid_barrier);
+}
+
+std::uint64_t cycles() noexcept {
+  if (!in_kernel()) return static_cast<std::uint64_t>(std::clock());
+  sim::Thread& thread = sim::calling_thread(WARPCHECK_CALLER);
+  return thread.block->worker->read_clock(thread, WARPCHECK_CALLER);
+}
+
+void trap(const char* what) noexcept { sim::stop_kernel(WARPCHECK_CALLER, sim::Trap::failure, what); }
+
+bool in_kernel() noexcept { return warpcheck_running.thread != nullptr; }
+
+void unsupported(const char* feature) noexcept {
+  const std::string what = fmt::format("{}, which warpcheck does not support", feature);
+  if (in_kernel()) sim::stop_kernel(WARPCHECK_CALLER, sim::Trap::failure, what);
+  sim::simulator().reporter().add_gap(
+      fmt::format("{}: the program uses {}", sim::describe_line(sim::capture_stack(WARPCHECK_CALLER)), what));
+}
+
+}  // namespace warpcheck::abi

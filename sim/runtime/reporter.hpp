@@ -1,0 +1,46 @@
+#pragma once
+
+#include <warpcheck/report.hpp>
+
+#include <functional>
+#include <mutex>
+#include <optional>
+
+#include "sim/options/options.hpp"
+
+namespace warpcheck::sim {
+
+/// The program's findings so far, and its verdict. Any thread may call it.
+class Reporter {
+ public:
+  /// Throws UsageError if the JSON report cannot be written.
+  explicit Reporter(const Options& options);
+
+  /// Prints what is new.
+  void add(results found);
+  void add_gap(std::string gap) { add({.gaps = {std::move(gap)}}); }
+  void count_launch();
+
+  /// Sets how to ask the launch now running for what it has found so far; null when none runs.
+  void watch(std::function<results()> running);
+  /// Prints the errors that the running launch has found, without waiting for its end.
+  void preview();
+
+  /// Writes the final report, once. Returns the exit status, unless it is to be the program's own.
+  std::optional<int> finish();
+
+ private:
+  void write_json(const results& found) const;
+  void print_once(const finding& found);
+
+  const Options* options_;
+  std::string json_path_;
+  std::recursive_mutex mutex_;
+  results results_;
+  std::vector<finding> printed_;
+  std::function<results()> running_;
+  std::uint64_t launches_ = 0;
+  bool finished_ = false;
+};
+
+}  // namespace warpcheck::sim

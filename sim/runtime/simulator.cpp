@@ -1,0 +1,82 @@
+#include "sim/runtime/simulator.hpp"
+
+#include <fmt/format.h>
+
+#include "models/models.hpp"
+
+namespace warpcheck::sim {
+namespace {
+
+template <class Range, class Name>
+const auto& find_named(const Range& all, std::string_view wanted, std::string_view what, Name name_of) {
+  std::vector<std::string_view> names;
+  for (const auto& each : all) {
+    if (name_of(each) == wanted) return each;
+    names.push_back(name_of(each));
+  }
+  throw UsageError(fmt::format("there is no {} `{}`; there are {}", what, wanted, fmt::join(names, ", ")));
+}
+
+}  // namespace
+
+const model& model_named(std::string_view name) {
+  return *find_named(models::kBuiltIn, name, "model", [](const model* each) { return each->name; });
+}
+
+const models::DeviceProfile& device_named(std::string_view name) {
+  return find_named(models::device_profiles(), name, "device", [](const auto& each) { return each.name; });
+}
+
+Simulator::Call::Call(Simulator& simulator) : simulator_(&simulator), lock_(simulator.mutex_) {
+  simulator.host_.end_stretch();
+}
+
+Simulator::Simulator() : options_(import_options()), reporter_(options_), host_(*this) {
+  settings_ = {options_.model.empty() ? &models::kPtx : &model_named(options_.model),
+               options_.device.empty() ? &models::device_profiles().front() : &device_named(options_.device),
+               options_.seed, options_.jobs};
+  if (!options_.kernel.empty()) kernel_filter_.emplace(options_.kernel);
+  reserve_arena();
+  history.reserve();
+}
+
+void Simulator::prefer_model(const model& preferred) {
+  if (options_.model.empty()) settings_.memory_model = &preferred;
+}
+
+CheckSettings Simulator::check_settings(const RunSettings& settings) const {
+  return {settings.memory_model->rules, settings.device->warp_size, options_.checks != "none", sees_all_writes_};
+}
+
+bool Simulator::selects(const std::string& kernel) {
+  reporter_.count_launch();
+  const bool matches = !kernel_filter_ || std::regex_search(kernel, *kernel_filter_);
+  if (matches && ++selected_launches_ <= options_.launches) return true;
+  if (std::exchange(sees_all_writes_, false)) {
+    reporter_.add_gap(matches ? "--launches left later launches unchecked" : "--kernel left some launches unchecked");
+  }
+  return false;
+}
+
+bool Simulator::start(const std::shared_ptr<Task>& task, std::uint64_t blocks) {
+  if (!live_tasks().start(task, blocks)) {
+    reporter_.add_gap(fmt::format("{} was not run: a program may have 2^30 blocks in all", task->name));
+    return false;
+  }
+  lazy_transfers_.record_those_beside(*task);
+  return true;
+}
+
+void* Simulator::allocate(std::size_t size, MemoryKind kind, const CallStack& where, const char* name) {
+  // Beyond this size a buffer is often a pool of which little is used, and huge pages would waste memory.
+  constexpr std::size_t kLargestDenseBuffer = std::size_t{1} << 30U;
+  const std::size_t capacity = settings_.device->global_memory;
+  const bool is_on_device = kind != MemoryKind::pinned && kind != MemoryKind::managed;
+  if (is_on_device && size > capacity - std::min(capacity, allocations().device_bytes_in_use())) return nullptr;
+  const Allocation* made = allocations().allocate(size, kind, where, name);
+  if (made == nullptr) return nullptr;
+  if (size <= kLargestDenseBuffer) use_huge_pages(made->offset, size);
+  return address_of(made->offset);
+}
+
+}  // namespace warpcheck::sim

@@ -1,0 +1,212 @@
+#include "sim/runtime/trials.hpp"
+
+#include <set>
+
+#include "sim/checks/deadlock_report.hpp"
+#include "sim/checks/race_report.hpp"
+#include "sim/report/merge.hpp"
+#include "sim/runtime/collect.hpp"
+
+namespace warpcheck::sim {
+namespace {
+
+constexpr std::uint64_t kSmallLaunch = 4096;
+
+/// One trial, which has run by the time it is constructed, and is undone when it is destroyed.
+class Attempt {
+ public:
+  Attempt(Simulator& simulator, const Task& task, LaunchPlan plan, const CheckSettings& settings, Chooser& chooser,
+          std::optional<FillProbe> fill, std::optional<StaleLoadProbe> stale_load)
+      : task_(std::make_shared<Task>(task)) {
+    if (!simulator.start(task_, plan.blocks)) return;
+    trial_.fill = fill;
+    trial_.stale_load = stale_load;
+    checks_.emplace(task_, settings, &trial_);
+    plan.chooser = &chooser;
+    Launch launch(plan, *checks_);
+    outcome_ = launch.run();
+    // Waiting for blocks that the trial leaves out is no fault.
+    while (outcome_ == Outcome::stalled && plan.blocks == volume(plan.grid)) outcome_ = launch.run_unaided();
+    if (outcome_ == Outcome::deadlocked && launch.deadlock_is_proved()) deadlock_ = describe_deadlock(launch, *task_);
+    events_ = launch.events();
+  }
+  Attempt(const Attempt&) = delete;
+  Attempt& operator=(const Attempt&) = delete;
+  ~Attempt() {
+    for (const Allocation* taken : trial_.allocated) allocations().mark_freed(*taken, {});
+    if (checks_) live_tasks().withdraw(*task_);
+  }
+
+  [[nodiscard]] const TaskChecks* checks() const { return checks_ ? &*checks_ : nullptr; }
+  [[nodiscard]] const Trial& trial() const { return trial_; }
+  [[nodiscard]] bool finished() const { return outcome_ == Outcome::finished; }
+  [[nodiscard]] std::uint64_t events() const { return events_; }
+  [[nodiscard]] const std::optional<finding>& deadlock() const { return deadlock_; }
+
+ private:
+  std::shared_ptr<Task> task_;
+  Trial trial_;
+  std::optional<TaskChecks> checks_;
+  Outcome outcome_ = Outcome::abandoned;
+  std::uint64_t events_ = 0;
+  std::optional<finding> deadlock_;
+};
+
+class Trials {
+ public:
+  Trials(Simulator& simulator, const Task& task, const LaunchPlan& plan, const CheckSettings& settings)
+      : simulator_(&simulator),
+        task_(&task),
+        plan_(plan),
+        settings_(settings),
+        kernel_(&simulator.trial_budget().kernel(reinterpret_cast<const void*>(plan.kernel.run))) {
+    plan_.workers = 1;
+  }
+
+  TrialResults run(std::uint64_t seed) {
+    const std::uint64_t block_size = volume(plan_.block);
+    const bool is_small = plan_.blocks * block_size <= kSmallLaunch;
+    if (!is_small && std::exchange(kernel_->was_tried_large, true)) return {};
+    // Of a large launch, a few blocks at each end are tried briefly.
+    if (!is_small) plan_.blocks = std::max<std::uint64_t>(2, kSmallLaunch / 8 / block_size);
+    plan_.event_limit = simulator_->trial_budget().allowance(*kernel_) / (is_small ? 1 : 8);
+    if (plan_.event_limit == 0) return {};
+
+    ReversedChooser reversed;
+    const bool finished = try_schedule(reversed);
+    for (const std::size_t preempt_period : {64U, 8U, 2U}) {
+      if (simulator_->trial_budget().allowance(*kernel_) == 0 || plan_.blocks * block_size == 1) break;
+      RandomChooser random(mix(seed, kernel_->spent), preempt_period);
+      try_schedule(random);
+      if (!is_small || !finished) break;
+    }
+    plan_.event_limit = std::max(plan_.event_limit, simulator_->trial_budget().allowance(*kernel_));
+    for (const auto& [sites_of_update, candidates] : split_updates_) {
+      std::ranges::any_of(candidates, [&](const Candidate& candidate) { return probe_stale_load(candidate); });
+    }
+    return std::move(results_);
+  }
+
+ private:
+  struct Candidate {
+    std::uint64_t block_number;
+    ThreadIndex thread;
+    SiteId load;
+  };
+
+  std::unique_ptr<Attempt> attempt(Chooser& chooser, std::optional<FillProbe> fill = {},
+                                   std::optional<StaleLoadProbe> stale_load = {}) {
+    auto made = std::make_unique<Attempt>(*simulator_, *task_, plan_, settings_, chooser, fill, stale_load);
+    simulator_->trial_budget().spend(*kernel_, made->events());
+    return made;
+  }
+
+  bool try_schedule(Chooser& chooser) {
+    std::unique_ptr<Attempt> tried = attempt(chooser);
+    const TaskChecks* checks = tried->checks();
+    if (checks == nullptr) return false;
+    const bool finished = tried->finished();
+    if (finished) kernel_->events_per_thread = tried->events() / (plan_.blocks * volume(plan_.block));
+    if (!results_.deadlock) results_.deadlock = tried->deadlock();
+    note_split_updates(*checks);
+
+    std::vector<Pc> undecided;
+    for (const FaultSummary& fault : checks->log().faults()) {
+      const Pc pc = fault.key.first;
+      if (fault.key.second == kUndefinedValue && !kernel_->harmless.contains(pc) && !kernel_->harmful.contains(pc)) {
+        undecided.push_back(pc);
+      }
+    }
+    // The probes need this trial undone first. What they find harmless is left for the real run to warn of.
+    results found = collect_results(*checks, kernel_->harmless);
+    const std::vector<FaultSummary> faults = checks->log().faults();
+    tried.reset();
+    for (const Pc pc : undecided) (undefined_value_matters(pc) ? kernel_->harmful : kernel_->harmless).insert(pc);
+    for (const FaultSummary& fault : faults) {
+      if (fault.key.second != kUndefinedValue || !kernel_->harmless.contains(fault.key.first)) continue;
+      std::erase_if(found.findings, [&](const finding& each) { return same_cause(each, fault.description); });
+    }
+    // A gap, such as a failed assertion, counts only if the run that the program sees has it too.
+    merge_results(results_.found, {.findings = std::move(found.findings)});
+    return finished;
+  }
+
+  bool undefined_value_matters(Pc pc) {
+    const std::uint64_t usual_limit = std::exchange(plan_.event_limit, kProbeEvents);
+    std::set<std::uint64_t> outcomes;
+    bool finished = true;
+    // Zero, all ones (-1 and NaN), and small and large positive numbers of every type.
+    for (const unsigned char fill : {0x00U, 0xffU, 0x01U, 0x7eU}) {
+      InOrderChooser in_order;
+      const std::unique_ptr<Attempt> tried = attempt(in_order, FillProbe{pc, std::byte{fill}});
+      finished = tried->finished();
+      outcomes.insert(tried->trial().snapshot.digest_of_changes() + tried->trial().printed);
+      if (!finished || outcomes.size() > 1) break;
+    }
+    plan_.event_limit = usual_limit;
+    return !finished || outcomes.size() > 1;
+  }
+
+  void note_split_updates(const TaskChecks& checks) {
+    constexpr std::size_t kCandidatesPerPair = 3;
+    std::map<std::pair<SiteId, SiteId>, std::vector<const SplitUpdate*>> by_sites;
+    for (const SplitUpdate& update : checks.split_updates().all()) {
+      if (!update.spans_barrier) by_sites[{update.load.site, update.update}].push_back(&update);
+    }
+    for (const auto& [pair, updates] : by_sites) {
+      std::vector<Candidate>& candidates = split_updates_[pair];
+      for (const SplitUpdate* update : {updates.front(), updates[updates.size() / 2]}) {
+        if (candidates.size() == kCandidatesPerPair) break;
+        candidates.push_back({update->thread.block - checks.task().first_serial, update->thread.thread, pair.first});
+      }
+    }
+  }
+
+  /// Runs all other threads just after the thread's load, then just before it, and compares what it leaves.
+  bool probe_stale_load(const Candidate& candidate) {
+    StaleLoadProbe probe{candidate.block_number, candidate.thread, candidate.load, false};
+    InOrderChooser in_order;
+    std::unique_ptr<Attempt> stale = attempt(in_order, {}, probe);
+    if (stale->checks() == nullptr) return false;
+    const TaskChecks& checks = *stale->checks();
+    const ThreadId thread{checks.task().first_serial + static_cast<Serial>(candidate.block_number), candidate.thread};
+    const auto& updates = checks.split_updates().all();
+    const auto witness = std::ranges::find_if(updates, [&](const SplitUpdate& update) {
+      return update.thread == thread && update.load.site == candidate.load && update.was_overtaken();
+    });
+    const StaleLoadProbe after_stale = *stale->trial().stale_load;
+    if (witness == updates.end() || !after_stale.memory_at_exit || after_stale.has_spun) return false;
+    finding violation = describe_split_update(*witness, nullptr, checks.task());
+    stale.reset();
+
+    probe.others_run_first = true;
+    const StaleLoadProbe after_fresh = *attempt(in_order, {}, probe)->trial().stale_load;
+    if (!after_fresh.memory_at_exit || after_fresh.has_spun ||
+        after_fresh.memory_at_exit == after_stale.memory_at_exit) {
+      return false;
+    }
+    violation.kernel = task_->name;
+    violation.notes.emplace_back("a replay in which the load saw the newer value left other results in memory");
+    merge_finding(results_.found.findings, std::move(violation));
+    return true;
+  }
+
+  static constexpr std::uint64_t kProbeEvents = 1U << 22U;
+
+  Simulator* simulator_;
+  const Task* task_;
+  LaunchPlan plan_;
+  CheckSettings settings_;
+  TrialBudget::Kernel* kernel_;
+  TrialResults results_;
+  std::map<std::pair<SiteId, SiteId>, std::vector<Candidate>> split_updates_;
+};
+
+}  // namespace
+
+TrialResults run_trials(Simulator& simulator, const Task& task, const LaunchPlan& plan, const CheckSettings& settings,
+                        std::uint64_t seed) {
+  return Trials(simulator, task, plan, settings).run(seed);
+}
+
+}  // namespace warpcheck::sim
