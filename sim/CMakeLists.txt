@@ -1,4 +1,4 @@
-find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS context)
+find_package(Boost 1.74 CONFIG REQUIRED)
 find_package(CLI11 CONFIG REQUIRED)
 find_package(fmt CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
@@ -37,8 +37,7 @@ target_include_directories(warpcheck_internals INTERFACE ${PROJECT_SOURCE_DIR} $
                            ${PROJECT_BINARY_DIR}/generated)
 target_include_directories(warpcheck_internals SYSTEM INTERFACE ${PROJECT_BINARY_DIR}/generated/system
                            ${XXHASH_INCLUDE_DIR})
-target_compile_definitions(warpcheck_internals INTERFACE XXH_INLINE_ALL
-                           WARPCHECK_SIM_DIRECTORY="${CMAKE_CURRENT_SOURCE_DIR}/")
+target_compile_definitions(warpcheck_internals INTERFACE XXH_INLINE_ALL)
 target_link_libraries(warpcheck_internals INTERFACE warpcheck_warnings Boost::headers CLI11::CLI11 fmt::fmt
                       nlohmann_json::nlohmann_json Threads::Threads)
 
@@ -49,8 +48,9 @@ target_link_libraries(warpcheck_common PUBLIC warpcheck_internals)
 file(GLOB core_sources CONFIGURE_DEPENDS checks/*.cpp cuda/*.cpp engine/*.cpp lambda/*.cpp memory/*.cpp order/*.cpp
      report/*.cpp runtime/*.cpp)
 list(FILTER core_sources EXCLUDE REGEX "/parallel_[a-z]*\\.cpp$")
-add_library(warpcheck_core OBJECT ${core_sources} platform/call_stack.cpp platform/virtual_memory.cpp)
-target_link_libraries(warpcheck_core PUBLIC warpcheck_common Boost::context ${BACKTRACE_LIBRARY})
+add_library(warpcheck_core OBJECT ${core_sources} platform/call_stack.cpp platform/context_switch.cpp
+            platform/virtual_memory.cpp)
+target_link_libraries(warpcheck_core PUBLIC warpcheck_common ${BACKTRACE_LIBRARY} ${CMAKE_DL_LIBS})
 target_compile_options(warpcheck_core PRIVATE $<$<PLATFORM_ID:Linux>:-fno-plt -ftls-model=initial-exec>)
 
 function(warpcheck_add_runtime target parallel)
@@ -76,7 +76,7 @@ warpcheck_add_runtime(warpcheck_runtime ${WARPCHECK_PARALLEL})
 
 add_library(warpcheck_hooks STATIC hooks/hooks.cpp $<$<NOT:$<PLATFORM_ID:Darwin>>:hooks/library.cpp>)
 target_link_libraries(warpcheck_hooks PRIVATE warpcheck_internals)
-target_compile_options(warpcheck_hooks PRIVATE -O2 -fno-plt -fno-stack-protector -falign-functions=64)
+target_compile_options(warpcheck_hooks PRIVATE -O2 -g0 -fno-plt -fno-stack-protector -falign-functions=64)
 set_target_properties(warpcheck_hooks PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
 # Linking this makes a target's kernels checked.

@@ -7,7 +7,7 @@ set(instrument_flags -fsanitize=thread -g1 -fPIC -fno-strict-aliasing -fwrapv -f
     -fno-builtin-free)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   list(APPEND instrument_flags -Og -fno-elide-constructors --param=tsan-distinguish-volatile=1 -Wno-tsan
-       -fno-semantic-interposition -fno-finite-loops -fno-thread-jumps -fno-tree-fre -fno-tree-dse -fno-tree-sink
+       -fno-plt -fno-semantic-interposition -fno-finite-loops -fno-thread-jumps -fno-tree-fre -fno-tree-dse -fno-tree-sink
        -fno-tree-dominator-opts -fno-ipa-pure-const -fno-math-errno)
 else()
   list(APPEND instrument_flags -O0 -gdwarf-4 -gline-tables-only -mllvm=-tsan-distinguish-volatile=1
@@ -19,7 +19,7 @@ if(APPLE)
 else()
   set(link_flags "")
   foreach(function memcpy memmove memset printf malloc free _Znwm _Znam _ZdlPv _ZdlPvm _ZdaPv _ZdaPvm __assert_fail
-                   _exit _Exit quick_exit)
+                   __cxa_guard_acquire _exit _Exit quick_exit)
     list(APPEND link_flags -Wl,--wrap=${function})
   endforeach()
 endif()

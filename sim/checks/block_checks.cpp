@@ -16,6 +16,7 @@ void BlockChecks::begin(TaskChecks& task, Block& block) {
   slot_ = block.slot;
   enabled_ = task.settings().enabled;
   phase_is_simple_ = true;
+  allows_quick_updates_ = enabled_ && !task.rules().every_atomic_synchronizes;
   order_.begin(task.task(), block, task.rules());
   if (std::exchange(previous_task_, task.task().first_serial) != task.task().first_serial) {
     for (const Allocation& variable : open_shared_) close_range(variable.offset, variable.size);
@@ -39,7 +40,7 @@ void BlockChecks::publish_stamps() const {
   warpcheck_running.write_match = enabled_ ? kSameEpochMask : 0;
 }
 
-void BlockChecks::thread_entered(Thread& thread) {
+[[gnu::flatten]] void BlockChecks::thread_entered(Thread& thread) {
   if (probe_ != nullptr) [[unlikely]] {
     finish_probe();
   }
@@ -98,7 +99,7 @@ void BlockChecks::block_ended() {
   for (Tally& tally : tallies_) tally.fault->count += std::exchange(tally.count, 0);
   if (!shared_publications_.empty()) shared_publications_.clear();
   shared_nodes_.clear();
-  observations_.clear();
+
   observation_count_ = 0;
   open_loads_.clear();
 }

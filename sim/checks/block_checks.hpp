@@ -3,6 +3,7 @@
 
 #include <array>
 #include <optional>
+#include <span>
 #include <unordered_map>
 #include <vector>
 
@@ -14,7 +15,7 @@
 
 namespace warpcheck::sim {
 
-class BlockChecks final : public BlockObserver {
+class alignas(kCacheLine) BlockChecks final : public BlockObserver {
  public:
   // block_checks.cpp: the engine's events.
   void begin(TaskChecks& task, Block& block);
@@ -46,15 +47,28 @@ class BlockChecks final : public BlockObserver {
   void plain(Offset offset, std::size_t size, Pc pc, Access access);
 
   // strong_access.cpp
+  /// For a relaxed update that meets only its own kind. Empty if it is not one.
+  template <Space S, class Word>
+  std::optional<Word> quick_update(Offset offset, const AtomicOperation& operation, Pc pc);
   std::uint64_t atomic(Offset offset, const AtomicOperation& operation, Pc pc);
   /// The program uses what the last atomic returned.
-  void result_used();
+  void result_used() {
+    if (std::exchange(last_atomic_was_split_, false)) split_updates_.pop_back();
+    if (enabled_) observe();
+  }
+  /// Lets other threads run between an atomic and the use of its result.
+  template <class Pause>
+  void keeping_last_read(Pause pause) {
+    const Observation read = last_strong_read_;
+    pause();
+    last_strong_read_ = read;
+    last_atomic_was_split_ = false;
+  }
   void volatile_access(Offset offset, std::size_t size, bool writes, Pc pc);
   void fence(memory_order order, scope reach, Pc pc);
 
   // memory_faults.cpp
-  /// Checks that every access to the range precedes its being freed.
-  void check_free(Offset offset, std::size_t size, Pc pc);
+
   void free_from_heap(void* address, Pc pc);
   void report_misaligned(Offset offset, std::size_t size, Pc pc, Access access);
   /// For an address that is neither simulated memory nor the thread's own.
@@ -64,7 +78,10 @@ class BlockChecks final : public BlockObserver {
   template <class Describe>
   Fault& note(const FaultKey& key, Describe describe) {
     Tally* tally = find_tally(key);
-    if (tally == nullptr) tally = &tallies_.emplace_back(Tally{key, &task_->log().find_or_add(key, describe), 0});
+    if (tally == nullptr) {
+      const OutsideKernel describing;
+      tally = &tallies_.emplace_back(Tally{key, &task_->log().find_or_add(key, describe), 0});
+    }
     ++tally->count;
     return *tally->fault;
   }
@@ -138,6 +155,14 @@ class BlockChecks final : public BlockObserver {
     }
     if (!order_.is_stale(space, set)) visit(set);
   }
+  /// Whether the record outlasts an access that the running thread makes now.
+  [[nodiscard, gnu::always_inline]] bool stands_for_running_thread(Space space, Record record) const {
+    if (is_set(record)) return false;
+    if (((record ^ order_.stamp(space)) & (phase_is_simple_ ? kTickMask : kSameEpochMask & ~kMarkBit)) == 0)
+      return true;
+    return (space == Space::global && order_.is_dead_end_in_task(record)) ||
+           order_.outlasts(order_.epoch_of(space, record), order_.now());
+  }
   [[nodiscard]] bool is_irregular(Space space, Record record) const;
   [[nodiscard]] bool conflicts_with_as_much(Space space, Record kept, Record dropped) const;
   Record with_member(Space space, Record set, Record member);
@@ -163,7 +188,18 @@ class BlockChecks final : public BlockObserver {
   void check_strong(Offset offset, std::size_t size, SiteId site, const Meaning& meaning);
   void record_strong(const Event& event, Cell cell, bool writes);
   Publication& publication_at(Offset offset);
-  void observe();
+  void observe() {
+    // Threads that poll make the same observation again and again.
+    const Observation& last = observations_[(observation_count_ - 1) % kObservations];
+    if (observation_count_ > 0 && last.offset == last_strong_read_.offset &&
+        last.version == last_strong_read_.version && last.thread == last_strong_read_.thread) {
+      return;
+    }
+    observations_[observation_count_++ % kObservations] = last_strong_read_;
+  }
+  [[nodiscard]] std::span<const Observation> observations() const {
+    return {observations_.get(), std::min(observation_count_, kObservations)};
+  }
   OpenLoad* open_load_at(Offset offset);
   void open_load(Offset offset, std::uint64_t value, SiteId site);
   void invite_overtaking(const OpenLoad& load, Access update, Pc pc);
@@ -182,7 +218,8 @@ class BlockChecks final : public BlockObserver {
   bool enabled_ = true;
   /// Each thread that has run in this phase ran to its end without a pause, a release or an acquire.
   bool phase_is_simple_ = true;
-  bool is_freeing_ = false;
+
+  bool allows_quick_updates_ = false;
   std::size_t unlanded_copy_size_ = 0;
 
   SetNode* global_nodes_ = node_pool().nodes();
@@ -198,7 +235,9 @@ class BlockChecks final : public BlockObserver {
   std::array<std::uint32_t, 256> deferred_filter_{};
 
   std::unordered_map<Offset, Publication> shared_publications_;
-  std::vector<Observation> observations_;
+  /// Enough for every thread of a block to keep its last few.
+  static constexpr std::size_t kObservations = 4096;
+  std::unique_ptr<Observation[]> observations_ = std::make_unique_for_overwrite<Observation[]>(kObservations);
   std::size_t observation_count_ = 0;
   Observation last_strong_read_{};
   std::vector<std::array<OpenLoad, 2>> open_loads_;

@@ -28,7 +28,7 @@ void BlockOrder::begin(const Task& task, const Block& block, const ordering_rule
   has_private_knowledge_ = ran_out_of_serials_ = false;
   known_ = {task.before, {}};
   threads_.assign(block.threads.size(), {});
-  warps_.assign(block.warps.size(), {});
+  warps_ = {};
   laps_.assign(1, serial_);
   stale_below_[Space::global] = first_record_of(task.horizon);
   start_phase(0);

@@ -86,12 +86,10 @@ class BlockOrder {
     me_ = &threads_[thread];
     if (me_->time <= phase_start_) [[likely]] {
       me_->time = phase_start_;
-      stamp_ = phase_stamp_;
+      set_stamps(phase_stamp_);
     } else {
-      stamp_ = stamps_at(me_->time);
+      set_stamps(stamps_at(me_->time));
     }
-    stamp_[Space::shared] |= Record{thread} << kThreadShift;
-    stamp_[Space::global] |= Record{thread} << kThreadShift;
   }
 
   [[nodiscard]] Epoch now() const { return {serial_, me_->time, thread_}; }
@@ -112,6 +110,11 @@ class BlockOrder {
   [[nodiscard]] Epoch epoch_of(Space space, Record record) const {
     if (space == Space::global) return history.epoch_of(record);
     return {serial_, static_cast<Time>((record - shared_base_) >> kTickShift), thread_of(record)};
+  }
+  /// A quick and partial test, for a record of global memory.
+  [[nodiscard]] bool is_dead_end_in_task(Record record) const {
+    const Serial serial = serial_of(record);
+    return task_->owns(serial) && history.is_dead_end({serial, time_in_lap(record), 0});
   }
   [[nodiscard]] Seat seat_of(const Epoch& epoch) const;
 
@@ -157,6 +160,10 @@ class BlockOrder {
   };
 
   PerSpace<Record> stamps_at(Time time);
+  void set_stamps(PerSpace<Record> of_time) {
+    const Record thread = Record{thread_} << kThreadShift;
+    stamp_ = {of_time[Space::shared] | thread, of_time[Space::global] | thread};
+  }
   void start_phase(Time time);
   ThreadSync& sync(ThreadIndex thread);
   void acquire(const Knowledge& learned);
@@ -184,9 +191,9 @@ class BlockOrder {
   const ordering_rules* rules_ = nullptr;
   Knowledge known_;  ///< to every thread of the block
   std::vector<ThreadOrder> threads_;
-  std::vector<WarpOrder> warps_;
+  std::array<WarpOrder, kMaxWarps> warps_{};
   std::vector<ThreadSync> syncs_;
-  std::vector<Serial> laps_;
+  boost::container::small_vector<Serial, 4> laps_;
 };
 
 }  // namespace warpcheck::sim

@@ -26,6 +26,7 @@ std::string describe_access(Access access) {
   constexpr std::array kOperations{
       "load", "store", "exchange", "compare-and-swap", "add", "sub", "min", "max", "inc", "dec", "and", "or", "xor"};
   constexpr std::array kOrders{"relaxed", "acquire", "release", "acq_rel", "seq_cst"};
+  if (access.frees()) return "freed";
   const char* operation = kOperations.at(static_cast<std::size_t>(access.op()));
   if (access.strength() != Strength::atomic)
     return fmt::format("{} {}", access.is_plain() ? "plain" : "volatile", operation);

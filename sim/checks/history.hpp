@@ -17,10 +17,8 @@ class History {
 
   /// Decodes a record of global memory.
   [[nodiscard]] Epoch epoch_of(Record record) const {
-    const auto serial = static_cast<Serial>(record >> (kTickShift + kLapBits));
-    const auto time = static_cast<Time>(record >> kTickShift) % kLapLength;
-    const Lap lap = laps_[serial];
-    return {lap.block == 0 ? serial : lap.block, lap.start + time, thread_of(record)};
+    const Lap lap = laps_[serial_of(record)];
+    return {lap.block == 0 ? serial_of(record) : lap.block, lap.start + time_in_lap(record), thread_of(record)};
   }
 
   /// `released_until` is the time below which some release may cover the block's accesses.

@@ -30,7 +30,7 @@ const Allocation* BlockChecks::locate(Offset offset, std::size_t size, Pc pc, Ac
   const bool is_freed = nearest->holds(offset, 1) && nearest->freed_at;
   const SiteId id = sites.intern(pc, access);
   note({is_freed ? finding_kind::use_after_free : finding_kind::out_of_bounds, severity::error, id}, [&] {
-    const std::string_view verb = access.writes() ? "write" : "read";
+    const std::string_view verb = access.frees() ? "second free" : access.writes() ? "write" : "read";
     finding result{.sites = {describe_site(id, task_->task(), order_.serial(), order_.now().thread)},
                    .memory = describe_memory(*nearest, offset)};
     if (is_freed) {
@@ -72,13 +72,6 @@ void BlockChecks::check_initialized(Offset offset, std::size_t size, Pc pc, Acce
   }
 }
 
-void BlockChecks::check_free(Offset offset, std::size_t size, Pc pc) {
-  settle_deferred();
-  is_freeing_ = true;
-  plain(offset, size, pc, Access(Strength::plain, abi::operation::store, Access::kAggregate));
-  is_freeing_ = false;
-}
-
 void BlockChecks::free_from_heap(void* address, Pc pc) {
   const Allocation* allocation = in_arena(address) ? allocations().nearest(offset_of(address)) : nullptr;
   if (allocation == nullptr || allocation->offset != offset_of(address) ||
@@ -93,7 +86,7 @@ void BlockChecks::free_from_heap(void* address, Pc pc) {
   }
   Trial* trial = task_->trial();
   if (trial != nullptr) trial->snapshot.save(allocation->offset, allocation->size);
-  check_free(allocation->offset, allocation->size, pc);
+  plain(allocation->offset, allocation->size, pc, kFree);
   if (trial != nullptr || allocation->freed_at) return;
   allocations().mark_freed(*allocation, capture_stack(pc));
   task_->wipe_at_end(*allocation);
@@ -113,10 +106,11 @@ void BlockChecks::report_misaligned(Offset offset, std::size_t size, Pc pc, Acce
 
 void BlockChecks::report_invalid_pointer(std::uintptr_t address, Pc pc, Access access) {
   const SiteId id = sites.intern(pc, access);
+  const bool is_on_own_stack = address - warpcheck_running.stack_low < Fiber::kStackSize;
   note({finding_kind::invalid_pointer, severity::error, id}, [&] {
     constexpr std::uintptr_t kNearNull = 1U << 20U;
     finding result{.sites = {describe_site(id, task_->task(), order_.serial(), order_.now().thread)}};
-    if (address - warpcheck_running.stack_low < Fiber::kStackSize) {
+    if (is_on_own_stack) {
       result.message = "an atomic on a thread's own local variable";
       result.help = "atomics work on global and shared memory only: update a local variable plainly";
     } else if (address < kNearNull) {

@@ -23,7 +23,7 @@ template <Space S>
   const auto mine = [&] { return with_site(order_.stamp(S), sites.intern(pc, access)); };
   if (order_.is_settled(S, found)) return replace<S>(Plane::reads, cell, found, mine() | mark);
   if (found == kSplitRecord) return false;
-  if (!is_set(found) && order_.outlasts(order_.epoch_of(S, found), order_.now())) return true;
+  if (stands_for_running_thread(S, found)) return true;
   // Whether both readers must be kept depends on what their threads go on to do, so the decision waits.
   if (!is_marked(found) && !replace<S>(Plane::reads, cell, found, found | kMarkBit)) return false;
   defer_read(S, cell, mine());
@@ -60,7 +60,11 @@ template <Space S>
   if (!order_.is_settled(S, write) && !is_own(write)) return false;
   if (!replace<S>(Plane::writes, cell, write, with_site(stamp, sites.intern(pc, access)))) return false;
   const Record read = record_at(Plane::reads, cell).load();
-  if (!order_.is_settled(S, read) && !(is_own(read) && replace<S>(Plane::reads, cell, read, 0))) return false;
+  if (!order_.is_settled(S, read)) {
+    if (!is_own(read)) return false;
+    // This may drop the mark of another block's read, but that read will see the write.
+    record_at(Plane::reads, cell).store(0, std::memory_order_relaxed);
+  }
   return only_ordered_strong_accesses();
 }
 

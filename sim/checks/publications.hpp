@@ -36,7 +36,7 @@ class Publications {
   static constexpr std::size_t kShards = 61;
   static std::size_t shard_of(Offset offset) { return offset % kShards; }
 
-  struct alignas(2 * kCacheLine) Shard {
+  struct alignas(kCacheLine) Shard {
     SpinLock lock;
     std::unordered_map<Offset, Publication> entries;
   };

@@ -96,6 +96,11 @@ finding describe_race(const Race& race, const Task& task, const Block& block) {
     if (across_tasks && owner->kind == TaskKind::kernel) side->actor += " of " + owner->name;
   }
 
+  if (earlier.frees() || later.frees()) {
+    result.message = "memory is freed while it may still be in use";
+    result.help = "order the free after the last use: in the same stream, or by an event or a barrier";
+    return result;
+  }
   const std::string_view who = who_races(race, across_tasks);
   const bool both_store = earlier.writes() && later.writes();
   if (race.narrow_scope != 0) {
@@ -120,14 +125,6 @@ finding describe_race(const Race& race, const Task& task, const Block& block) {
     result.help = help_for(race, result, across_tasks);
   }
   return result;
-}
-
-finding as_unordered_free(finding race) {
-  race.message = "memory is freed while it may still be in use";
-  race.sites.back().action = "freed";
-  race.notes.clear();
-  race.help = "order the free after the last use: in the same stream, or by an event or a barrier";
-  return race;
 }
 
 finding describe_split_update(const SplitUpdate& overtaken, const SplitUpdate* rival, const Task& task) {

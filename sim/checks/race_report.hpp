@@ -22,9 +22,6 @@ struct Race {
 /// `task` and `block` are those of the later access.
 finding describe_race(const Race& race, const Task& task, const Block& block);
 
-/// Restates a race whose later access is a free.
-finding as_unordered_free(finding race);
-
 /// `rival` is another thread's update that started from the same value, if one is known.
 finding describe_split_update(const SplitUpdate& overtaken, const SplitUpdate* rival, const Task& task);
 

@@ -43,7 +43,7 @@ bool BlockChecks::check_member(const Event& event, Record member, const Epoch& e
     note_race(event, member, kind, level, culprit);
     return true;
   };
-  if (is_freeing_) return race(finding_kind::use_after_free, severity::error);
+  if (earlier.frees() || current.frees()) return race(finding_kind::use_after_free, severity::error);
   const scope distance = order_.seat_of(epoch).distance_to(order_.seat_of(event.epoch));
   const bool earlier_reaches = distance <= meaning_of(earlier, rules).reach;
   const bool both_strong = !earlier.is_plain() && !current.is_plain();
@@ -82,7 +82,7 @@ bool BlockChecks::check_member(const Event& event, Record member, const Epoch& e
 
 bool BlockChecks::has_observed_latest(const Event& event) const {
   const Control version = version_at(event.offset);
-  return std::any_of(observations_.rbegin(), observations_.rend(), [&](const Observation& seen) {
+  return std::any_of(observations().rbegin(), observations().rend(), [&](const Observation& seen) {
     return word_cell(seen.offset) == word_cell(event.offset) && seen.version == version &&
            order_.precedes({order_.serial(), seen.time, seen.thread}, event.epoch.thread);
   });
@@ -90,7 +90,7 @@ bool BlockChecks::has_observed_latest(const Event& event) const {
 
 /// A read in this block by which the two sides of a race seem meant to be ordered.
 const BlockChecks::Observation* BlockChecks::hand_off_attempt(const Event& event, const Epoch& earlier) const {
-  const auto found = std::find_if(observations_.rbegin(), observations_.rend(), [&](const Observation& seen) {
+  const auto found = std::find_if(observations().rbegin(), observations().rend(), [&](const Observation& seen) {
     if (word_cell(seen.offset) == word_cell(event.offset) ||
         !order_.precedes({order_.serial(), seen.time, seen.thread}, event.epoch.thread)) {
       return false;
@@ -107,7 +107,7 @@ const BlockChecks::Observation* BlockChecks::hand_off_attempt(const Event& event
     });
     return signalled;
   });
-  return found == observations_.rend() ? nullptr : &*found;
+  return found == observations().rend() ? nullptr : &*found;
 }
 
 void BlockChecks::note_race(const Event& event, Record member, finding_kind kind, severity level, SiteId culprit) {
@@ -130,8 +130,7 @@ void BlockChecks::note_race(const Event& event, Record member, finding_kind kind
                            (sync == nullptr || !sync->has_acquire_fence);
       race.hand_off = attempt->site;
     }
-    const finding found = describe_race(race, task_->task(), *block_);
-    return is_freeing_ ? as_unordered_free(found) : found;
+    return describe_race(race, task_->task(), *block_);
   });
   task_->log().add_pair(fault, {earlier.block, earlier.thread}, {event.epoch.block, event.epoch.thread});
 }

@@ -44,10 +44,8 @@ class WordLock {
     begin_ = offset / kWordSize * kWordSize;
     end_ = offset + size;
     for (Offset word = begin_; word < end_; word += kWordSize) {
-      const auto control = control_at(word);
-      Backoff backoff;
-      while ((control.fetch_or(kLocked) & kLocked) != 0) {
-        while ((control.load(std::memory_order_relaxed) & kLocked) != 0) backoff.wait();
+      if (!try_lock(word)) [[unlikely]] {
+        for (Backoff backoff; !try_lock(word);) backoff.wait();
       }
     }
   }
@@ -60,6 +58,8 @@ class WordLock {
   }
 
  private:
+  static bool try_lock(Offset word) { return (control_at(word).fetch_or(kLocked) & kLocked) == 0; }
+
   Offset begin_ = 0;
   Offset end_ = 0;
 };

@@ -131,44 +131,23 @@ std::uint64_t BlockChecks::atomic(Offset offset, const AtomicOperation& operatio
   }
   if (!runs_on_worker()) return found;
 
-  const Observation read = last_strong_read_;
-  if (changed) {
-    block_->worker->note_progress();
-  } else if (declared.reads()) {
-    block_->worker->polled(*warpcheck_running.thread, pc, mix(offset, found));
-  }
+  if (changed) block_->worker->note_progress();
+  if (only_loads && site != 0) open_load(offset, found, site);
+  keeping_last_read([&] {
+    if (!changed && declared.reads()) block_->worker->polled(*warpcheck_running.thread, pc, mix(offset, found));
+    if (only_loads && probe_ != nullptr) pause_for_probe(site, true, pc);
+  });
   if (site == 0) return found;
-  if (only_loads) {
-    open_load(offset, found, site);
-    if (probe_ != nullptr) pause_for_probe(site, true, pc);
-  }
-  last_strong_read_ = read;
   last_atomic_was_split_ = load && !task_->split_updates().is_full();
   if (last_atomic_was_split_) {
-    split_updates_.push_back(
-        {{order_.serial(), read.thread}, *load, site, found, operation.type(), load->phase != order_.phase_start()});
+    split_updates_.push_back({{order_.serial(), order_.now().thread},
+                              *load,
+                              site,
+                              found,
+                              operation.type(),
+                              load->phase != order_.phase_start()});
   }
   return found;
-}
-
-void BlockChecks::result_used() {
-  if (!enabled_) return;
-  if (std::exchange(last_atomic_was_split_, false)) split_updates_.pop_back();
-  observe();
-}
-
-void BlockChecks::observe() {
-  // Enough for every thread of a block to keep its last few.
-  constexpr std::size_t kCapacity = 4096;
-  if (observation_count_ > 0) {
-    const Observation& last = observations_[(observation_count_ - 1) % kCapacity];
-    if (last.offset == last_strong_read_.offset && last.version == last_strong_read_.version &&
-        last.thread == last_strong_read_.thread) {
-      return;
-    }
-  }
-  if (observations_.size() < kCapacity) observations_.emplace_back();
-  observations_[observation_count_++ % kCapacity] = last_strong_read_;
 }
 
 void BlockChecks::volatile_access(Offset offset, std::size_t size, bool writes, Pc pc) {
@@ -216,6 +195,7 @@ OpenLoad* BlockChecks::open_load_at(Offset offset) {
 }
 
 void BlockChecks::open_load(Offset offset, std::uint64_t value, SiteId site) {
+  allows_quick_updates_ = false;
   open_loads_.resize(block_->threads.size());
   auto& loads = open_loads_[order_.now().thread];
   if (loads[0].offset != offset) loads[1] = loads[0];

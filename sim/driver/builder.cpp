@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <atomic>
 #include <future>
+#include <iomanip>
+#include <sstream>
 #include <thread>
 
 #include "sim/driver/toolchain.hpp"
@@ -34,6 +36,23 @@ void in_parallel(std::size_t count, Work work) {
     }));
   }
   for (std::future<void>& helper : helpers) helper.get();
+}
+
+/// Reports have to find the source from any directory, and line tables keep a relative path as it is.
+std::string with_absolute_paths(std::string_view text) {
+  std::ostringstream quoted;
+  quoted << std::quoted(std::filesystem::current_path().string() + '/');
+  const std::string prefix = quoted.str().substr(1, quoted.str().size() - 2);
+  std::string result;
+  for (std::size_t begin = 0, end = 0; begin < text.size(); begin = end) {
+    end = std::min(text.find('\n', begin), text.size() - 1) + 1;
+    const std::string_view line = text.substr(begin, end - begin);
+    const std::size_t name = line.starts_with("# ") ? line.find_first_not_of("0123456789 ", 2) + 1 : 0;
+    const bool is_relative =
+        name > 0 && name < line.size() && line[name - 1] == '"' && line[name] != '/' && line[name] != '<';
+    result.append(line.substr(0, name)).append(is_relative ? prefix : "").append(line.substr(name));
+  }
+  return result;
 }
 
 /// Adds the files of a pass to the unit, and says whether one of the program's own names the macro.
@@ -114,7 +133,7 @@ std::string Builder::preprocess(Command command, const Input& input) const {
   const std::filesystem::path output = scratch_file(".ii");
   append(command, {"-E", "-o", output});
   run_or_fail(command, fmt::format("{} does not compile", input.path));
-  return read_file(output);
+  return with_absolute_paths(read_file(output));
 }
 
 Unit Builder::translate(const Input& input, const std::string& object) const {

@@ -18,6 +18,7 @@ void Block::reset(abi::index3 new_shape, unsigned new_warp_size) {
   }
   at_barrier = gathering = yes_votes = 0;
   first_at_barrier = nullptr;
+  shared_addresses = {};
   polling.clear();
   ready.clear();
   for (Thread& thread : threads) {

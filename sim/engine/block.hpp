@@ -2,6 +2,8 @@
 
 #include <warpcheck/detail/abi.hpp>
 
+#include <boost/container/static_vector.hpp>
+
 #include <array>
 #include <bit>
 #include <utility>
@@ -13,6 +15,7 @@
 #include "sim/memory/arena.hpp"
 #include "sim/order/keys.hpp"
 #include "sim/platform/call_stack.hpp"
+#include "sim/platform/spin.hpp"
 
 namespace warpcheck::sim {
 
@@ -27,6 +30,7 @@ struct Thread {
   Block* block = nullptr;
   Fiber* fiber = nullptr;  ///< null until it starts
   Pc waits_at = 0;
+  std::uint64_t result = 0;  ///< of the barrier or the warp function in which it waits
   abi::index3 position{};
   ThreadIndex index = 0;
   ThreadState state = ThreadState::ready;
@@ -45,12 +49,14 @@ struct Watches {
 struct WarpCall {
   abi::lane_mask mask;
   std::uint64_t value;
-  std::uint64_t result;
+
   unsigned argument;
   unsigned width;
   abi::warp_operation op;
-  bool read_absent_lane;
+  bool omits_caller;
 };
+
+inline constexpr unsigned kMaxWarps = 32;
 
 struct Warp {
   abi::lane_mask all = 0;
@@ -81,7 +87,7 @@ class ReadyQueue {
 };
 
 /// A resident block. The object, with its slot of shared memory, is reused for block after block.
-struct Block {
+struct alignas(kCacheLine) Block {
   Launch* launch = nullptr;
   Worker* worker = nullptr;
   BlockObserver* observer = nullptr;
@@ -94,15 +100,16 @@ struct Block {
   unsigned gathering = 0;
   unsigned yes_votes = 0;
   Thread* first_at_barrier = nullptr;
-  abi::barrier_votes last_votes{};
+
   unsigned warp_size = 0;
 
   abi::index3 shape{};
   std::vector<Thread> threads;
   std::vector<Watches> watches;
   std::vector<WarpCall> warp_calls;
-  std::vector<Warp> warps;
+  boost::container::static_vector<Warp, kMaxWarps> warps;
   std::vector<ThreadIndex> polling;
+  std::array<std::pair<const abi::shared_variable*, void*>, 16> shared_addresses{};
   ReadyQueue ready;
 
   /// Makes every thread ready to start.
@@ -110,6 +117,9 @@ struct Block {
 
   [[nodiscard]] unsigned warp_of(ThreadIndex thread) const { return thread >> std::countr_zero(warp_size); }
   [[nodiscard]] unsigned lane_of(ThreadIndex thread) const { return thread & (warp_size - 1); }
+  auto& recent_shared(const abi::shared_variable* variable) {
+    return shared_addresses[reinterpret_cast<std::uintptr_t>(variable) / sizeof *variable % shared_addresses.size()];
+  }
   Watches& watches_of(Thread& thread) {
     if (!std::exchange(thread.watched, true)) watches[thread.index] = {};
     return watches[thread.index];

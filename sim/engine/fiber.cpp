@@ -16,8 +16,7 @@ void FiberPool::grow() {
 }
 
 void FiberPool::restart(Fiber* fiber) {
-  fiber->context =
-      boost::context::detail::make_fcontext(reinterpret_cast<void*>(fiber->stack_top), Fiber::kStackSize, entry_);
+  fiber->context = make_context(fiber->stack_top, entry_);
   idle_.push_back(fiber);
 }
 

@@ -1,38 +1,29 @@
 #pragma once
 
-#include <boost/context/detail/fcontext.hpp>
-
 #include <cstddef>
 #include <cstdint>
 #include <deque>
 #include <vector>
 
+#include "sim/platform/context_switch.hpp"
+
 namespace warpcheck::sim {
 
-/// A stack and a suspended context. Boost's raw contexts are used because a fiber may be dropped without unwinding.
+/// A stack and a suspended context. It may be dropped without unwinding.
 struct Fiber {
   static constexpr std::size_t kStackSize = std::size_t{1} << 20U;
   /// The part of the stack that kernels may not use: room for the frame that overflows and for reporting it.
   static constexpr std::size_t kStackReserve = kStackSize / 4;
 
-  boost::context::detail::fcontext_t context = nullptr;
+  Context context = nullptr;
   std::uintptr_t stack_low = 0;
   std::uintptr_t stack_top = 0;
 };
 
-using FiberStart = boost::context::detail::transfer_t;
-
-/// Completes a switch on the side of the fiber that now runs.
-inline void remember_origin(FiberStart origin) { static_cast<Fiber*>(origin.data)->context = origin.fctx; }
-
-inline void switch_fiber(Fiber& from, Fiber& to) {
-  remember_origin(boost::context::detail::jump_fcontext(to.context, &from));
-}
-
 /// Stacks come from slabs and have no guard pages, of which a process may hold only some 32,000.
 class FiberPool {
  public:
-  explicit FiberPool(void (*entry)(FiberStart)) : entry_(entry) {}
+  explicit FiberPool(void (*entry)()) : entry_(entry) {}
 
   Fiber* take() {
     if (idle_.empty()) grow();
@@ -48,7 +39,7 @@ class FiberPool {
  private:
   void grow();
 
-  void (*entry_)(FiberStart);
+  void (*entry_)();
   std::deque<Fiber> all_;
   std::vector<Fiber*> idle_;
   std::byte* slab_ = nullptr;

@@ -36,3 +36,20 @@ struct Running {
 }  // namespace warpcheck::sim
 
 extern "C" WARPCHECK_API WARPCHECK_TLS constinit warpcheck::sim::Running warpcheck_running;
+
+namespace warpcheck::sim {
+
+/// Makes the hooks treat this OS thread as the host. The simulator needs it around library calls on a kernel's behalf:
+/// the dynamic linker may bind those to the program's instrumented copy of an inline function.
+class OutsideKernel {
+ public:
+  OutsideKernel() : kernel_(warpcheck_running) { warpcheck_running = {}; }
+  OutsideKernel(const OutsideKernel&) = delete;
+  OutsideKernel& operator=(const OutsideKernel&) = delete;
+  ~OutsideKernel() { warpcheck_running = kernel_; }
+
+ private:
+  Running kernel_;
+};
+
+}  // namespace warpcheck::sim

@@ -4,8 +4,7 @@
 
 namespace warpcheck::sim {
 
-void Worker::fiber_main(FiberStart origin) {
-  remember_origin(origin);
+[[gnu::flatten]] void Worker::fiber_main() {
   Worker& worker = *warpcheck_running.thread->block->worker;
   for (;;) {
     Thread& thread = *warpcheck_running.thread;
@@ -33,7 +32,7 @@ inline void Worker::enter(Thread& thread) {
   thread.block->observer->thread_entered(thread);
 }
 
-void Worker::switch_to(Thread* next) {
+std::uint64_t Worker::switch_to(Thread* next) noexcept {
   Fiber& from = *running_;
   if (next == nullptr) {
     running_ = &home_;
@@ -43,7 +42,8 @@ void Worker::switch_to(Thread* next) {
     enter(*next);
   }
   ++events_;
-  if (running_ != &from) switch_fiber(from, *running_);
+  const std::uint64_t result = next == nullptr ? 0 : next->result;
+  return running_ == &from ? result : switch_context(&from.context, running_->context, result);
 }
 
 Thread* Worker::next_thread(Block& block) {
@@ -57,7 +57,7 @@ Thread* Worker::next_thread(Block& block) {
   return &block.threads[chosen == 0 ? block.ready.pop_front() : block.ready.take(chosen)];
 }
 
-Thread* Worker::next_after_waits(Block& block) {
+[[gnu::noinline]] Thread* Worker::next_after_waits(Block& block) {
   if (block.gathering > 0) {
     release_gathered_lanes(block);
   } else if (block.live > 0 && block.polling.empty()) {
@@ -144,8 +144,9 @@ void Worker::exit_thread(Thread& thread) {
   if (--block.live == block.at_barrier && block.live > 0) release_barrier(block);
 }
 
-void Worker::release_barrier(Block& block) {
-  block.last_votes = {std::exchange(block.yes_votes, 0), std::exchange(block.at_barrier, 0)};
+[[gnu::noinline]] void Worker::release_barrier(Block& block) {
+  const unsigned yes_votes = std::exchange(block.yes_votes, 0);
+  block.at_barrier = 0;
   block.first_at_barrier = nullptr;
   // A loop around a barrier can count its rounds in any thread, which leaves a wait unproved.
   warpcheck_running.stored = true;
@@ -153,11 +154,12 @@ void Worker::release_barrier(Block& block) {
   for (Thread& thread : block.threads) {
     if (thread.state != ThreadState::at_barrier) continue;
     thread.state = ThreadState::ready;
+    thread.result = yes_votes;
     block.ready.push_back(thread.index);
   }
 }
 
-[[gnu::flatten]] abi::barrier_votes Worker::block_barrier(Thread& thread, Pc pc, bool vote) {
+[[gnu::flatten]] std::uint64_t Worker::block_barrier(Thread& thread, Pc pc, bool vote) noexcept {
   Block& block = *thread.block;
   thread.state = ThreadState::at_barrier;
   thread.waits_at = pc;
@@ -165,31 +167,32 @@ void Worker::release_barrier(Block& block) {
   if (block.first_at_barrier->waits_at != pc) block.observer->barriers_differ(*block.first_at_barrier, thread);
   block.yes_votes += vote ? 1 : 0;
   if (++block.at_barrier == block.live) release_barrier(block);
-  switch_to(next_thread(block));
-  return block.last_votes;
+  return switch_to(next_thread(block));
 }
 
-std::uint64_t Worker::warp_collective(Thread& thread, Pc pc, const WarpCall& call) {
+[[gnu::flatten]] std::uint64_t Worker::warp_collective(Thread& thread, Pc pc, abi::warp_operation op,
+                                                       abi::lane_mask mask) noexcept {
   Block& block = *thread.block;
   const abi::lane_mask own_lane = abi::lane_mask{1} << block.lane_of(thread.index);
-  WarpCall& mine = block.warp_calls[thread.index] = call;
+  WarpCall& mine = block.warp_calls[thread.index];
   thread.waits_at = pc;
-  const bool omitted = (call.mask & own_lane) == 0;
-  if (omitted) {
-    block.observer->mask_omits_caller(thread, call.mask);
-    mine.mask = own_lane;
-  }
+  mine.op = op;
+  mine.omits_caller = (mask & own_lane) == 0;
+
+  mine.mask = mine.omits_caller ? own_lane : mask;
+  if (mine.omits_caller) block.observer->mask_omits_caller(thread, mask);
   thread.state = ThreadState::in_warp_call;
-  block.observer->thread_interrupted();
-  join_warp_call(block, thread);
-  switch_to(next_thread(block));
-  return mine.read_absent_lane && !omitted ? block.observer->absent_lane_value(thread) : mine.result;
+  Warp& warp = block.warps[block.warp_of(thread.index)];
+  if (warp.in_call == 0) block.observer->thread_interrupted();
+  warp.in_call |= own_lane;
+  if ((mine.mask & warp.live & ~warp.in_call) == 0) complete_warp_call(block, thread);
+  return switch_to(next_thread(block));
 }
 
 abi::lane_mask Worker::active_lanes(Thread& thread, Pc pc) {
   ++thread.block->gathering;
   pause(thread, ThreadState::gathering, pc);
-  return thread.block->warp_calls[thread.index].result;
+  return thread.result;
 }
 
 }  // namespace warpcheck::sim

@@ -48,10 +48,10 @@ class WarpView {
     } else if (leader.op <= warp_operation::shuffle_xor) {
       for_each_lane(lanes, [&](unsigned lane) { shuffle(lane, lanes); });
     } else if (leader.op == warp_operation::match_any) {
-      for_each_lane(lanes, [&](unsigned lane) { call(lane).result = equal_to(call(lane).value, lanes); });
+      for_each_lane(lanes, [&](unsigned lane) { thread(lane).result = equal_to(call(lane).value, lanes); });
     } else {
       const std::uint64_t result = combine(leader, lanes);
-      for_each_lane(lanes, [&](unsigned lane) { call(lane).result = result; });
+      for_each_lane(lanes, [&](unsigned lane) { thread(lane).result = result; });
     }
     state().in_call &= ~lanes;
     wake(lanes);
@@ -74,7 +74,7 @@ class WarpView {
 
   // As PTX's shfl.sync defines it.
   void shuffle(unsigned lane, lane_mask lanes) const {
-    WarpCall& mine = call(lane);
+    const WarpCall& mine = call(lane);
     const unsigned last_lane = block_->warp_size - 1;
     const unsigned segment = (block_->warp_size - mine.width) & last_lane;
     const unsigned argument = mine.argument & last_lane;
@@ -85,8 +85,11 @@ class WarpView {
     if (mine.op == warp_operation::shuffle_down) source = lane + argument;
     if (mine.op == warp_operation::shuffle_xor) source = lane ^ argument;
     if (source > highest) source = lane;
-    mine.read_absent_lane = (lanes & bit_of(source)) == 0;
-    mine.result = mine.read_absent_lane ? 0 : call(source).value;
+    if ((lanes & bit_of(source)) != 0) {
+      thread(lane).result = call(source).value;
+    } else {
+      thread(lane).result = mine.omits_caller ? 0 : block_->observer->absent_lane_value(thread(lane));
+    }
   }
 
   [[nodiscard]] std::uint64_t combine(const WarpCall& leader, lane_mask lanes) const {
@@ -119,11 +122,8 @@ class WarpView {
 
 }  // namespace
 
-void join_warp_call(Block& block, const Thread& thread) {
-  const WarpView warp(block, block.warp_of(thread.index));
-  const unsigned lane = block.lane_of(thread.index);
-  warp.state().in_call |= bit_of(lane);
-  warp.try_complete(lane);
+void complete_warp_call(Block& block, const Thread& thread) {
+  WarpView(block, block.warp_of(thread.index)).try_complete(block.lane_of(thread.index));
 }
 
 void complete_warp_calls(Block& block, unsigned warp) {
@@ -149,7 +149,7 @@ void release_gathered_lanes(Block& block) {
     const lane_mask gathered = warp.lanes_where(
         warp.state().live, [&](unsigned lane) { return warp.thread(lane).state == ThreadState::gathering; });
     for_each_lane(gathered, [&](unsigned lane) {
-      warp.call(lane).result = warp.lanes_where(
+      warp.thread(lane).result = warp.lanes_where(
           gathered, [&](unsigned other) { return warp.thread(other).waits_at == warp.thread(lane).waits_at; });
     });
     warp.wake(gathered);

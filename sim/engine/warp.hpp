@@ -5,8 +5,8 @@
 
 namespace warpcheck::sim {
 
-/// Enters the thread's `WarpCall`. The last lane to arrive computes all results and makes the lanes ready.
-void join_warp_call(Block& block, const Thread& thread);
+/// If all the lanes that the thread's call names wait in the same call, computes their results and makes them ready.
+void complete_warp_call(Block& block, const Thread& thread);
 /// Completes the calls that waited only for lanes that have now exited.
 void complete_warp_calls(Block& block, unsigned warp);
 /// Nothing in the block can run: reports one call that waits in vain, and completes it with the lanes that came.

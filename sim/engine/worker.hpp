@@ -48,8 +48,8 @@ class alignas(kCacheLine) Worker {
   std::uint64_t read_clock(Thread& thread, Pc pc);
   [[noreturn]] void abandon_launch();
 
-  abi::barrier_votes block_barrier(Thread& thread, Pc pc, bool vote);
-  std::uint64_t warp_collective(Thread& thread, Pc pc, const WarpCall& call);
+  std::uint64_t block_barrier(Thread& thread, Pc pc, bool vote) noexcept;
+  std::uint64_t warp_collective(Thread& thread, Pc pc, abi::warp_operation op, abi::lane_mask mask) noexcept;
   abi::lane_mask active_lanes(Thread& thread, Pc pc);
 
  private:
@@ -62,11 +62,12 @@ class alignas(kCacheLine) Worker {
   void set_busy(bool busy);
 
   // threads.cpp: which thread of the block runs.
-  static void fiber_main(FiberStart origin);
+  [[noreturn]] static void fiber_main();
   Thread* next_thread(Block& block);
   Thread* next_after_waits(Block& block);
   void enter(Thread& thread);
-  void switch_to(Thread* next);
+  /// Returns the running thread's `result` once it resumes. Null goes back to `resume`.
+  std::uint64_t switch_to(Thread* next) noexcept;
   void pause(Thread& thread, ThreadState state, Pc pc);
   void spin(Thread& thread, Pc pc, const SpinWatch& watch);
   void exit_thread(Thread& thread);

@@ -51,6 +51,12 @@ int __wrap_printf(const char* format, ...) {  // NOLINT(cert-dcl50-cpp): printf'
   return length;
 }
 
+int __real___cxa_guard_acquire(void*);
+int __wrap___cxa_guard_acquire(void* guard) {
+  if (warpcheck_running.thread != nullptr) abi::trap("a static variable that needs a constructor, which nvcc rejects");
+  return __real___cxa_guard_acquire(guard);
+}
+
 [[noreturn]] void __wrap___assert_fail(const char* condition, const char* file, unsigned line, const char* function) {
   if (warpcheck_running.thread != nullptr) kernel_assertion_failed(condition, CALLER);
   __real___assert_fail(condition, file, line, function);

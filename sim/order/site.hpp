@@ -38,13 +38,17 @@ class Access {
   [[nodiscard]] constexpr std::size_t size() const { return bits_ >> 9U & 15U; }
   [[nodiscard]] constexpr Strength strength() const { return static_cast<Strength>(bits_ >> 13U); }
   [[nodiscard]] constexpr bool is_plain() const { return strength() == Strength::plain; }
-  [[nodiscard]] constexpr bool reads() const { return op() != abi::operation::store; }
+  [[nodiscard]] constexpr bool frees() const { return is_plain() && op() == abi::operation::exchange; }
+  [[nodiscard]] constexpr bool reads() const { return op() != abi::operation::store && !frees(); }
   [[nodiscard]] constexpr bool writes() const { return op() != abi::operation::load; }
   [[nodiscard]] constexpr std::uint16_t bits() const { return bits_; }
 
  private:
   std::uint16_t bits_ = 0;
 };
+
+/// Freeing memory counts as writing all of it.
+inline constexpr Access kFree(Strength::plain, abi::operation::exchange, Access::kAggregate);
 
 using SiteId = std::uint16_t;
 

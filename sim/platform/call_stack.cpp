@@ -2,14 +2,17 @@
 
 #include <backtrace.h>
 #include <cxxabi.h>
+#include <dlfcn.h>
 #include <unwind.h>
 #include <xxhash.h>
 
 #include <csignal>
 #include <cstdlib>
 #include <filesystem>
+#include <fstream>
 #include <memory>
 #include <mutex>
+#include <regex>
 #include <string_view>
 
 namespace warpcheck::sim {
@@ -34,15 +37,36 @@ void walk_frames(Visit visit) {
 bool is_user_file(std::string_view path) {
   const auto contains = [&](std::string_view part) { return path.find(part) != std::string_view::npos; };
   return !contains("/include/warpcheck/") && !contains("/include/c++/") && !path.starts_with("/usr/include/") &&
-         !path.starts_with("/usr/lib/") && !path.starts_with(WARPCHECK_SIM_DIRECTORY);
+         !path.starts_with("/usr/lib/");
 }
 
-std::string short_function_name(const char* symbol) {
+/// The simulator and the system's libraries may come with line tables too.
+bool is_in_user_image(Pc pc) {
+  Dl_info image{};
+  Dl_info own{};
+  dladdr(reinterpret_cast<void*>(&is_in_user_image), &own);
+  if (dladdr(reinterpret_cast<void*>(pc), &image) == 0 || image.dli_fbase == own.dli_fbase) return false;
+  const std::string_view path = image.dli_fname;
+  return !path.starts_with("/lib") && !path.starts_with("/usr/lib");
+}
+
+/// A function with internal linkage has only its bare name.
+std::string signature_of(const char* symbol) {
   if (symbol == nullptr) return {};
-  const std::unique_ptr<char, decltype(&std::free)> readable(::abi::__cxa_demangle(symbol, nullptr, nullptr, nullptr),
-                                                             &std::free);
-  const std::string_view name = readable ? readable.get() : symbol;
-  return name.starts_with("operator()") ? std::string() : std::string(name.substr(0, name.find('(', 1)));
+  const bool is_mangled = std::string_view(symbol).starts_with("_Z");
+  const std::unique_ptr<char, decltype(&std::free)> readable(
+      is_mangled ? ::abi::__cxa_demangle(symbol, nullptr, nullptr, nullptr) : nullptr, &std::free);
+  return readable ? readable.get() : symbol;
+}
+
+/// The line that copies a struct is the one that asks for the copy, not the one that defines the struct.
+bool copies_a_struct(const source_line& frame) {
+  static const std::regex copier(R"((^|::)operator=|(\w+)(<.*>)?::\2\(.*&\)$)");
+  static const std::regex name(R"(\w+)");
+  return std::regex_search(frame.function, copier) ||
+         (std::regex_match(frame.function, name) &&
+          std::regex_search(text_of(frame), std::regex(R"((struct|class|union|\})\s+(\S+\)\s+)?)" + frame.function +
+                                                       R"(\b\s*($|[{:;]))")));
 }
 
 }  // namespace
@@ -82,21 +106,33 @@ std::vector<source_line> user_lines(const CallStack& stack) {
 
   std::vector<source_line> lines;
   for (const Pc pc : stack) {
-    if (pc == 0) break;
+    if (!is_in_user_image(pc)) continue;
     backtrace_pcinfo(
         symbols, pc - 1,
         [](void* opaque, std::uintptr_t, const char* file, int line, const char* function) {
           if (file == nullptr) return 0;
           const std::string path = std::filesystem::path(file).lexically_normal();
           if (is_user_file(path)) {
-            static_cast<std::vector<source_line>*>(opaque)->push_back({path, line, short_function_name(function)});
+            static_cast<std::vector<source_line>*>(opaque)->push_back({path, line, signature_of(function)});
           }
           return 0;
         },
         kIgnoreError, &lines);
     if (!lines.empty() && lines.back().function == "main") break;
   }
+  while (lines.size() > 1 && copies_a_struct(lines.front())) lines.erase(lines.begin());
+  for (source_line& line : lines) {
+    line.function.resize(
+        line.function.starts_with("operator()") ? 0 : std::min(line.function.size(), line.function.find('(', 1)));
+  }
   return lines;
+}
+
+std::string text_of(const source_line& line) {
+  std::ifstream file(line.file);
+  std::string text;
+  for (int number = 0; number < line.line && std::getline(file, text);) ++number;
+  return file ? text : std::string();
 }
 
 std::uint64_t digest_of_caller_state(Pc resume, std::uintptr_t stack_top) {

@@ -9,16 +9,20 @@ namespace warpcheck::sim {
 class Backoff {
  public:
   void wait() {
-    constexpr unsigned kSpins = 128;
-    if (++waits_ > kSpins) {
+    // Long pauses let one core make many updates in a row, while the cache line is its own.
+    constexpr unsigned kShortest = 8;
+    constexpr unsigned kDoublings = 7;
+    if (waits_ == kDoublings) {
       std::this_thread::yield();
       return;
     }
+    for (unsigned pauses = kShortest << waits_++; pauses > 0; --pauses) {
 #if defined(__x86_64__)
-    __builtin_ia32_pause();
+      __builtin_ia32_pause();
 #elif defined(__aarch64__)
-    asm volatile("yield");
+      asm volatile("yield");
 #endif
+    }
   }
 
  private:
@@ -38,6 +42,7 @@ class SpinLock {
   std::atomic<bool> held_{false};
 };
 
-inline constexpr std::size_t kCacheLine = 64;
+/// Two lines of most processors, which fetch them in pairs.
+inline constexpr std::size_t kCacheLine = 128;
 
 }  // namespace warpcheck::sim

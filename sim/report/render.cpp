@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <array>
 #include <filesystem>
-#include <fstream>
+#include "sim/platform/call_stack.hpp"
 
 namespace warpcheck {
 
@@ -30,14 +30,11 @@ std::string_view severity_name(severity level) { return level == severity::error
 
 std::string quote_source(const source_line& line) {
   constexpr std::size_t kLongest = 200;
-  std::ifstream file(line.file);
-  std::string text;
-  for (int number = 0; number < line.line && std::getline(file, text);) ++number;
-  boost::trim(text);
+  std::string text = boost::trim_copy(text_of(line));
   // A source file is not to drive the user's terminal.
   std::ranges::replace_if(text, [](unsigned char letter) { return letter < ' ' || letter == '\x7f'; }, ' ');
   if (text.size() > kLongest) text = text.substr(0, text.rfind(' ', kLongest)) + " ...";
-  return file && !text.empty() ? fmt::format("  {:>5} | {}\n", line.line, text) : std::string();
+  return !text.empty() ? fmt::format("  {:>5} | {}\n", line.line, text) : std::string();
 }
 
 Json to_json(const source_line& line) {

@@ -83,7 +83,8 @@ void VariableRewriter::device_variable(const Item& declaration, std::size_t qual
   for (const Declarator& variable : find_declarators(tokens, begin, end)) {
     // A constant scalar may be needed in a constant expression, and cannot be raced on or overrun.
     const bool is_defined = !has("extern") || variable.initializer != variable.end;
-    const bool is_constant_scalar = has("const") && !has("*") && !has("extern") && tokens[variable.name + 1] != "[";
+    const bool is_constant_scalar =
+        has("const") && !has("*") && !has("extern") && (in_function || tokens[variable.name + 1] != "[");
     if (is_constant_scalar || tokens[variable.name - 1] == "&") continue;
     const std::string_view name = tokens[variable.name];
     const std::string initial = fmt::format("warpcheck_initial_{}", name);
@@ -96,7 +97,7 @@ void VariableRewriter::device_variable(const Item& declaration, std::size_t qual
                           tokens.spell(declaration.begin, begin), name, initial,
                           template_arguments(tokens, declaration.begin), facts);
     } else if (in_function) {
-      added = fmt::format(" static auto& {} = ::warpcheck::cuda::define_variable({}, {});", name, initial, facts);
+      added = fmt::format(" auto& {} = ::warpcheck::cuda::define_variable({}, {});", name, initial, facts);
     } else {
       if (is_defined) {
         added = fmt::format(

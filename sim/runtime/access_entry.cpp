@@ -6,6 +6,7 @@
 
 #include "sim/checks/describe.hpp"
 #include "sim/checks/plain_access.hpp"
+#include "sim/checks/quick_update.hpp"
 #include "sim/engine/worker.hpp"
 #include "sim/platform/virtual_memory.hpp"
 #include "sim/runtime/kernel_calls.hpp"
@@ -62,7 +63,7 @@ bool is_permitted_stray(const void* address, std::size_t size, bool writes) {
   thread.block->worker->abandon_launch();
 }
 
-std::uint64_t atomic_at(const volatile void* address, const AtomicOperation& operation, Pc pc) {
+[[gnu::noinline]] std::uint64_t atomic_at(const volatile void* address, const AtomicOperation& operation, Pc pc) {
   const Offset offset = offset_of(address);
   Thread* thread = warpcheck_running.thread;
   if (thread == nullptr) {
@@ -81,6 +82,27 @@ std::uint64_t atomic_at(const volatile void* address, const AtomicOperation& ope
   return found;
 }
 
+template <class Word>
+[[gnu::always_inline]] inline std::uint64_t update_word(const volatile void* address, const AtomicOperation& operation,
+                                                        Pc pc) {
+  const Offset offset = offset_of(address);
+  if ((offset & ~(kArenaSize - sizeof(Word))) != 0 || warpcheck_running.budget <= 0)
+    return atomic_at(address, operation, pc);
+  BlockChecks& checks = running_checks();
+  const std::optional<Word> found = space_of(offset) == Space::shared
+                                        ? checks.quick_update<Space::shared, Word>(offset, operation, pc)
+                                        : checks.quick_update<Space::global, Word>(offset, operation, pc);
+  if (!found) return atomic_at(address, operation, pc);
+  --warpcheck_running.budget;
+  Thread& thread = *warpcheck_running.thread;
+  if (load_bits(address_of(offset), sizeof(Word)) != *found) {
+    thread.block->worker->note_progress();
+  } else {
+    checks.keeping_last_read([&] { thread.block->worker->polled(thread, pc, mix(offset, *found)); });
+  }
+  return *found;
+}
+
 void fence_at(memory_order order, scope reach, Pc pc) {
   Thread* thread = warpcheck_running.thread;
   if (thread == nullptr) {
@@ -96,6 +118,7 @@ void note_std_atomic(Pc pc) {
   TaskChecks& checks = running_checks().task();
   const std::pair here(pc, checks.task().first_serial);
   if (std::exchange(noted.at(pc % noted.size()), here) == here) return;
+  const OutsideKernel describing;
   checks.log().add_notice(fmt::format(
       "{}: std::atomic is simulated here, but nvcc rejects it in a kernel; use warpcheck::atomic or cuda::atomic",
       describe_line(capture_stack(pc))));
@@ -176,7 +199,10 @@ namespace warpcheck::abi {
 
 std::uint64_t atomic(const volatile void* address, atomic_form form, std::uint64_t operand,
                      std::uint64_t expected) noexcept {
-  return sim::atomic_at(address, {form, operand, expected}, WARPCHECK_CALLER);
+  const sim::AtomicOperation operation(form, operand, expected);
+  if (operation.size() == 4) return sim::update_word<std::uint32_t>(address, operation, WARPCHECK_CALLER);
+  if (operation.size() == 8) return sim::update_word<std::uint64_t>(address, operation, WARPCHECK_CALLER);
+  return sim::atomic_at(address, operation, WARPCHECK_CALLER);
 }
 
 std::uint64_t use_result(std::uint64_t bits) noexcept {

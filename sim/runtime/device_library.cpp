@@ -41,6 +41,7 @@ int kernel_printf(const char* format, std::va_list arguments) noexcept {
     trial->printed += XXH3_64bits(printed, static_cast<std::size_t>(length));
     return length;
   }
+  const OutsideKernel buffering;
   const std::scoped_lock lock(output().mutex);
   output().text.append(printed, static_cast<std::size_t>(length));
   if (output().text.size() > kMostHeld) output().flush();

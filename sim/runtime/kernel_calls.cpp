@@ -11,23 +11,38 @@
 namespace warpcheck::sim {
 namespace {
 
-/// The running GPU thread, with its last access landed. Host code may not get here.
-Thread& calling_thread(Pc pc) {
-  if (warpcheck_running.thread == nullptr) [[unlikely]] {
-    simulator().reporter().add_gap(
-        fmt::format("{}: host code calls a function that only a kernel may call", describe_line(capture_stack(pc))));
-    std::exit(kExitIncomplete);
-  }
+[[noreturn, gnu::noinline]] void refuse_host_call(Pc pc) {
+  simulator().reporter().add_gap(
+      fmt::format("{}: host code calls a function that only a kernel may call", describe_line(capture_stack(pc))));
+  std::exit(kExitIncomplete);
+}
+
+/// The running GPU thread, with its last access landed.
+[[gnu::always_inline]] inline Thread& calling_thread(Pc pc) {
+  if (warpcheck_running.thread == nullptr) refuse_host_call(pc);
   let_access_land(*warpcheck_running.thread);
   return *warpcheck_running.thread;
+}
+
+[[gnu::noinline]] void* place_shared_variable(Block& block, const abi::shared_variable* variable, Pc pc) {
+  SharedLayout& layout = block.launch->shared_layout();
+  const LaunchPlan& plan = block.launch->plan();
+  const std::optional<Offset> placed = layout.place(variable, pc);
+  if (!placed) stop_kernel(pc, Trap::failure, "more shared variables than the simulator holds");
+  if (layout.total_bytes() > plan.shared_limit || layout.static_bytes() > plan.device->shared_per_block) {
+    stop_kernel(pc, Trap::failure,
+                fmt::format("its {} bytes of shared memory, more than the device allows", layout.total_bytes()));
+  }
+  return (block.recent_shared(variable) = {variable, address_of(block.slot + *placed)}).second;
 }
 
 }  // namespace
 
 void stop_kernel(Pc pc, Trap trap, std::string_view what) {
   Thread& thread = calling_thread(pc);
-  warpcheck_running.stack_limit = 0;
   BlockChecks& checks = running_checks();
+  // The thread never resumes, and its stack may be all but used up.
+  warpcheck_running = {};
   const Task& task = checks.task().task();
   checks.task().set_trap(trap);
   checks.task().log().add_gap(fmt::format("{}: {} was stopped in {} by {}", describe_line(capture_stack(pc)), task.name,
@@ -39,7 +54,7 @@ void stop_kernel(Pc pc, Trap trap, std::string_view what) {
 
 namespace warpcheck::abi {
 
-barrier_votes block_barrier(bool vote) noexcept {
+std::uint64_t block_barrier(bool vote) noexcept {
   sim::Thread& thread = sim::calling_thread(WARPCHECK_CALLER);
   return thread.block->worker->block_barrier(thread, WARPCHECK_CALLER, vote);
 }
@@ -47,7 +62,11 @@ barrier_votes block_barrier(bool vote) noexcept {
 std::uint64_t warp_collective(warp_operation op, lane_mask mask, std::uint64_t value, unsigned argument,
                               unsigned width) noexcept {
   sim::Thread& thread = sim::calling_thread(WARPCHECK_CALLER);
-  return thread.block->worker->warp_collective(thread, WARPCHECK_CALLER, {mask, value, 0, argument, width, op, false});
+  sim::WarpCall& call = thread.block->warp_calls[thread.index];
+  call.value = value;
+  call.argument = argument;
+  call.width = width;
+  return thread.block->worker->warp_collective(thread, WARPCHECK_CALLER, op, mask);
 }
 
 lane_mask active_lanes() noexcept {
@@ -59,16 +78,8 @@ void* shared_memory(const shared_variable* variable) noexcept {
   const sim::Thread* thread = warpcheck_running.thread;
   // Host code may name a shared variable in a branch that it never takes. Slot 0 belongs to no block.
   if (thread == nullptr) return sim::address_of(sim::kGroupSize);
-  sim::Launch& launch = *thread->block->launch;
-  const std::optional<sim::Offset> placed = launch.shared_layout().place(variable, WARPCHECK_CALLER);
-  if (!placed || launch.shared_layout().total_bytes() > launch.plan().shared_limit ||
-      launch.shared_layout().static_bytes() > launch.plan().device->shared_per_block) [[unlikely]] {
-    sim::stop_kernel(WARPCHECK_CALLER, sim::Trap::failure,
-                     placed ? fmt::format("its {} bytes of shared memory, more than the device allows",
-                                          launch.shared_layout().total_bytes())
-                            : "more shared variables than the simulator holds");
-  }
-  return sim::address_of(thread->block->slot + *placed);
+  const auto& [known, address] = thread->block->recent_shared(variable);
+  return known == variable ? address : sim::place_shared_variable(*thread->block, variable, WARPCHECK_CALLER);
 }
 
 unsigned* grid_barrier_word() noexcept {

@@ -48,11 +48,7 @@ class Transfer final : public Operation {
   void check(const CheckSettings& settings) {
     LoneThread thread(task(), settings);
     for (const Touch& touch : touches_) {
-      if (frees_) {
-        thread.checks().check_free(offset_of(touch.begin), touch.size, kTransferPc);
-      } else {
-        thread.checks().plain(offset_of(touch.begin), touch.size, kTransferPc, access_of(touch));
-      }
+      thread.checks().plain(offset_of(touch.begin), touch.size, kTransferPc, frees_ ? kFree : access_of(touch));
     }
     thread.finish();
     simulator_->reporter().add(collect_results(thread.task()));

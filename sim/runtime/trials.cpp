@@ -81,8 +81,10 @@ class Trials {
       if (!is_small || !finished) break;
     }
     plan_.event_limit = std::max(plan_.event_limit, simulator_->trial_budget().allowance(*kernel_));
-    for (const auto& [sites_of_update, candidates] : split_updates_) {
-      std::ranges::any_of(candidates, [&](const Candidate& candidate) { return probe_stale_load(candidate); });
+    for (const auto& [sites_of_update, candidates] : has_split_updates_ ? find_candidates() : Candidates()) {
+      for (const Candidate& candidate : candidates) {
+        if (probe_stale_load(candidate)) break;
+      }
     }
     return std::move(results_);
   }
@@ -93,6 +95,7 @@ class Trials {
     ThreadIndex thread;
     SiteId load;
   };
+  using Candidates = std::map<std::pair<SiteId, SiteId>, std::vector<Candidate>>;
 
   std::unique_ptr<Attempt> attempt(Chooser& chooser, std::optional<FillProbe> fill = {},
                                    std::optional<StaleLoadProbe> stale_load = {}) {
@@ -108,7 +111,7 @@ class Trials {
     const bool finished = tried->finished();
     if (finished) kernel_->events_per_thread = tried->events() / (plan_.blocks * volume(plan_.block));
     if (!results_.deadlock) results_.deadlock = tried->deadlock();
-    note_split_updates(*checks);
+    has_split_updates_ = has_split_updates_ || !checks->split_updates().all().empty();
 
     std::vector<Pc> undecided;
     for (const FaultSummary& fault : checks->log().faults()) {
@@ -147,19 +150,21 @@ class Trials {
     return !finished || outcomes.size() > 1;
   }
 
-  void note_split_updates(const TaskChecks& checks) {
-    constexpr std::size_t kCandidatesPerPair = 3;
-    std::map<std::pair<SiteId, SiteId>, std::vector<const SplitUpdate*>> by_sites;
-    for (const SplitUpdate& update : checks.split_updates().all()) {
-      if (!update.spans_barrier) by_sites[{update.load.site, update.update}].push_back(&update);
+  /// Threads that make split updates under the schedule that the probes use.
+  Candidates find_candidates() {
+    InOrderChooser in_order;
+    const std::unique_ptr<Attempt> tried = attempt(in_order, {}, StaleLoadProbe{.block_number = UINT64_MAX});
+    Candidates by_sites;
+    if (tried->checks() == nullptr) return by_sites;
+    for (const SplitUpdate& update : tried->checks()->split_updates().all()) {
+      if (update.spans_barrier) continue;
+      by_sites[{update.load.site, update.update}].push_back(
+          {update.thread.block - tried->checks()->task().first_serial, update.thread.thread, update.load.site});
     }
-    for (const auto& [pair, updates] : by_sites) {
-      std::vector<Candidate>& candidates = split_updates_[pair];
-      for (const SplitUpdate* update : {updates.front(), updates[updates.size() / 2]}) {
-        if (candidates.size() == kCandidatesPerPair) break;
-        candidates.push_back({update->thread.block - checks.task().first_serial, update->thread.thread, pair.first});
-      }
+    for (auto& [sites_of_update, all] : by_sites) {
+      if (all.size() > 3) all = {all[0], all[1], all[all.size() / 2]};
     }
+    return by_sites;
   }
 
   /// Runs all other threads just after the thread's load, then just before it, and compares what it leaves.
@@ -199,7 +204,7 @@ class Trials {
   CheckSettings settings_;
   TrialBudget::Kernel* kernel_;
   TrialResults results_;
-  std::map<std::pair<SiteId, SiteId>, std::vector<Candidate>> split_updates_;
+  bool has_split_updates_ = false;
 };
 
 }  // namespace

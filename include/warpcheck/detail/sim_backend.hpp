@@ -34,7 +34,7 @@ WARPCHECK_INLINE unsigned warp_size() { return warpcheck_warp_size; }
 
 using abi::fence;
 
-WARPCHECK_INLINE unsigned block_barrier_count(bool vote) { return abi::block_barrier(vote).yes; }
+WARPCHECK_INLINE unsigned block_barrier_count(bool vote) { return static_cast<unsigned>(abi::block_barrier(vote)); }
 WARPCHECK_INLINE void block_barrier() { abi::block_barrier(false); }
 WARPCHECK_INLINE void warp_barrier(abi::lane_mask mask) {
   abi::warp_collective(abi::warp_operation::sync, mask, 0, 0, 0);

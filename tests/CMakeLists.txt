@@ -1,0 +1,46 @@
+find_package(doctest CONFIG REQUIRED)
+
+add_library(doctest_main OBJECT doctest_main.cpp)
+target_link_libraries(doctest_main PUBLIC doctest::doctest warpcheck_warnings)
+
+# Parts of the simulator and the driver, by themselves.
+file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
+add_executable(unit_tests ${unit_sources} ../sim/order/clock.cpp)
+target_link_libraries(unit_tests PRIVATE doctest_main warpcheck_driver)
+add_test(NAME unit COMMAND unit_tests)
+
+# Kernel lambdas, on the runtime as configured and on one built with the other library.
+file(GLOB kernel_sources CONFIGURE_DEPENDS kernels/*.cpp)
+add_executable(kernel_tests ${kernel_sources})
+target_link_libraries(kernel_tests PRIVATE doctest_main warpcheck::checked)
+add_test(NAME kernels.${WARPCHECK_PARALLEL} COMMAND kernel_tests)
+
+set(other_parallel tbb openmp)
+list(REMOVE_ITEM other_parallel ${WARPCHECK_PARALLEL})
+warpcheck_add_runtime(other_runtime ${other_parallel})
+set_target_properties(other_runtime PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${other_parallel})
+add_test(NAME kernels.${other_parallel} COMMAND kernel_tests)
+set_tests_properties(kernels.${other_parallel} PROPERTIES ENVIRONMENT
+                     "LD_LIBRARY_PATH=$<TARGET_FILE_DIR:other_runtime>;DYLD_LIBRARY_PATH=$<TARGET_FILE_DIR:other_runtime>")
+
+# The command line, as a user meets it.
+file(GLOB command_sources CONFIGURE_DEPENDS command_line/*.cpp)
+add_executable(command_line_tests ${command_sources})
+target_link_libraries(command_line_tests PRIVATE doctest_main warpcheck_driver)
+target_compile_definitions(command_line_tests PRIVATE WARPCHECK_BUILD="${PROJECT_BINARY_DIR}"
+                           WARPCHECK_SOURCE="${PROJECT_SOURCE_DIR}")
+add_dependencies(command_line_tests warpcheck)
+foreach(source IN LISTS command_sources)
+  get_filename_component(name ${source} NAME_WE)
+  if(NOT name STREQUAL "harness")
+    add_test(NAME command_line.${name} COMMAND command_line_tests --source-file=*/${name}.cpp)
+    set_tests_properties(command_line.${name} PROPERTIES ENVIRONMENT WARPCHECK_CACHE=${CMAKE_CURRENT_BINARY_DIR}/cache)
+  endif()
+endforeach()
+
+find_package(OpenCL)
+find_path(OPENCL_HPP_DIR CL/opencl.hpp)
+if(OpenCL_FOUND AND OPENCL_HPP_DIR)
+  add_executable(twins EXCLUDE_FROM_ALL bench/twins.cpp)
+  target_link_libraries(twins PRIVATE OpenCL::OpenCL warpcheck_warnings)
+endif()

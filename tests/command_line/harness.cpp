@@ -1,0 +1,30 @@
+#include "harness.hpp"
+
+namespace test {
+
+void Workspace::write(const std::string& name, std::string_view contents) const {
+  fs::create_directories((*this / name).parent_path());
+  write_file(*this / name, contents);
+}
+
+Ran Workspace::execute(const Command& command, std::string_view input) const {
+  const ScratchDirectory streams;
+  write_file(streams / "in", input);
+  Command wrapped{
+      "sh", "-c",       R"(cd "$1" && s=$2 && shift 2 && "$@" <"$s/in" >"$s/out" 2>"$s/err"; echo $? >"$s/status")",
+      "sh", *this / "", streams / ""};
+  wrapped.insert(wrapped.end(), command.begin(), command.end());
+  REQUIRE(run_tool(wrapped));
+  return {std::stoi(read_file(streams / "status")), read_file(streams / "out"), read_file(streams / "err"), {}};
+}
+
+Ran Workspace::run(const Command& words, std::string_view input) const {
+  const ScratchDirectory reports;
+  Command command{kTool, "run", "--json", reports / "report.json"};
+  command.insert(command.end(), words.begin(), words.end());
+  Ran ran = execute(command, input);
+  if (fs::exists(reports / "report.json")) ran.report = nlohmann::json::parse(read_file(reports / "report.json"));
+  return ran;
+}
+
+}  // namespace test

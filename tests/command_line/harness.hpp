@@ -1,0 +1,46 @@
+#pragma once
+
+#include <doctest/doctest.h>
+#include <nlohmann/json.hpp>
+
+#include "sim/platform/process.hpp"
+
+namespace test {
+
+using namespace warpcheck;
+namespace fs = std::filesystem;
+
+inline const fs::path kSource = WARPCHECK_SOURCE;
+inline const std::string kTool = WARPCHECK_BUILD "/bin/warpcheck";
+
+struct Ran {
+  int status = 0;
+  std::string out;
+  std::string err;
+  nlohmann::json report;
+
+  [[nodiscard]] bool says(std::string_view words) const { return err.find(words) != std::string::npos; }
+};
+
+/// A directory in which commands run.
+class Workspace {
+ public:
+  fs::path operator/(const std::string& name) const { return directory_ / name; }
+  void write(const std::string& name, std::string_view contents) const;
+
+  [[nodiscard]] Ran execute(const Command& command, std::string_view input = "") const;
+  /// `warpcheck run`, with its JSON report.
+  [[nodiscard]] Ran run(const Command& words, std::string_view input = "") const;
+
+ private:
+  ScratchDirectory directory_;
+};
+
+}  // namespace test
+
+#define CHECK_STATUS(command, expected)   \
+  do {                                    \
+    const test::Ran& checked = (command); \
+    INFO(checked.out, checked.err);       \
+    CHECK(checked.status == (expected));  \
+  } while (false)
