@@ -10,7 +10,7 @@ namespace warpcheck::models {
 struct DeviceProfile {
   std::string_view name;
   std::string_view product;
-  unsigned compute_capability;  ///< 90 for sm_90; 0 on AMD
+  unsigned compute_capability;  ///< 90 for sm_90, or as HIP reports it
   unsigned warp_size;
   bool lock_step;  ///< the lanes of a warp share one program counter
   unsigned multiprocessors;

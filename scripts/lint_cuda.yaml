@@ -1,7 +1,7 @@
 # For CUDA programs and the stand-in headers. Both are written as CUDA is in the wild, and many programs are wrong on
 # purpose, so the checks on style and on narrowing are left out.
 Checks: >
-  bugprone-*, misc-*, performance-*, portability-*,
+  -*, bugprone-*, misc-*, performance-*, portability-*,
   -bugprone-branch-clone, -bugprone-casting-through-void, -bugprone-easily-swappable-parameters,
   -bugprone-implicit-widening-of-multiplication-result, -bugprone-macro-parentheses, -bugprone-narrowing-conversions,
   -bugprone-multi-level-implicit-pointer-conversion, -bugprone-reserved-identifier, -bugprone-exception-escape,

@@ -13,14 +13,23 @@ configure_file(${BACKTRACE_HEADER} ${PROJECT_BINARY_DIR}/generated/system/backtr
 
 include(instrumentation.cmake)
 list(JOIN instrument_flags "\", \"" instrument_flags_quoted)
+list(JOIN lock_step_flags "\", \"" lock_step_flags_quoted)
 list(JOIN link_flags "\", \"" link_flags_quoted)
 configure_file(driver/toolchain.hpp.in ${PROJECT_BINARY_DIR}/generated/sim/driver/toolchain.hpp)
 
 # The build directory has the shape of an installation, which is also that of a CUDA toolkit.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
-file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/bin ${PROJECT_BINARY_DIR}/include)
-file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include/warpcheck ${PROJECT_BINARY_DIR}/include/warpcheck SYMBOLIC)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/bin ${PROJECT_BINARY_DIR}/include ${PROJECT_BINARY_DIR}/nvvm/libdevice)
+file(GLOB toolkit_headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/warpcheck/compat/*)
+foreach(header IN LISTS toolkit_headers ITEMS ${PROJECT_SOURCE_DIR}/include/warpcheck)
+  get_filename_component(name ${header} NAME)
+  file(CREATE_LINK ${header} ${PROJECT_BINARY_DIR}/include/${name} SYMBOLIC)
+endforeach()
+# Linker scripts. The runtime has no soname, so a program records its full path and needs no rpath.
+foreach(library libcudart.so libcudart_static.a libcudadevrt.a)
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/lib/${library} CONTENT "INPUT(libwarpcheck_hooks.a libwarpcheck.so)\n")
+endforeach()
 file(CREATE_LINK warpcheck ${PROJECT_BINARY_DIR}/bin/nvcc SYMBOLIC)
 file(CREATE_LINK warpcheck ${PROJECT_BINARY_DIR}/bin/hipcc SYMBOLIC)
 
@@ -65,6 +74,7 @@ function(warpcheck_add_runtime target parallel)
   target_link_libraries(${target} PRIVATE warpcheck_core)
   set_target_properties(${target} PROPERTIES OUTPUT_NAME warpcheck)
   if(NOT APPLE)
+    set_target_properties(${target} PROPERTIES NO_SONAME ON)
     target_link_options(${target} PRIVATE -Wl,--version-script=${PROJECT_SOURCE_DIR}/sim/exports.map -Wl,-Bsymbolic-functions)
   endif()
 endfunction()

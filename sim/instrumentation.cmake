@@ -9,10 +9,14 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   list(APPEND instrument_flags -Og -fno-elide-constructors --param=tsan-distinguish-volatile=1 -Wno-tsan
        -fno-plt -fno-semantic-interposition -fno-finite-loops -fno-thread-jumps -fno-tree-fre -fno-tree-dse -fno-tree-sink
        -fno-tree-dominator-opts -fno-ipa-pure-const -fno-math-errno)
+  set(lock_step_flags -fsanitize-coverage=trace-pc -fno-reorder-blocks)
 else()
   list(APPEND instrument_flags -O0 -gdwarf-4 -gline-tables-only -mllvm=-tsan-distinguish-volatile=1
        -mllvm=-tsan-instrument-read-before-write=1 -Wno-unused-command-line-argument)
+  set(lock_step_flags -fsanitize-coverage=trace-pc,no-prune)
 endif()
+
+list(APPEND lock_step_flags -DWARPCHECK_LOCK_STEP=true)
 
 if(APPLE)
   set(link_flags -Wl,-no_deduplicate)

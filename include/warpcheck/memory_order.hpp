@@ -11,6 +11,11 @@ enum class scope : std::uint8_t { warp, block, device, system };
 
 namespace detail {
 
+/// From the numbers of the compiler's built-ins, above which it may add flags. `consume` counts as `acquire`.
+constexpr memory_order order_of_builtin(int order) {
+  return static_cast<memory_order>(order % 8 < 2 ? order % 8 : order % 8 - 1);
+}
+
 // A load cannot release and a store cannot acquire: each keeps its own half of an order.
 constexpr memory_order order_for_load(memory_order order) {
   return order == memory_order::acq_rel   ? memory_order::acquire

@@ -70,6 +70,7 @@ class alignas(kCacheLine) BlockChecks final : public BlockObserver {
   // memory_faults.cpp
 
   void free_from_heap(void* address, Pc pc);
+  void report_local_overrun(std::ptrdiff_t index, std::size_t length, const char* name, Pc pc);
   void report_misaligned(Offset offset, std::size_t size, Pc pc, Access access);
   /// For an address that is neither simulated memory nor the thread's own.
   void report_invalid_pointer(std::uintptr_t address, Pc pc, Access access);

@@ -48,6 +48,11 @@ finding describe_deadlock(const Launch& launch, const Task& task) {
                           "cudaLaunchCooperativeKernel, or split the kernel at the wait",
                           launch.plan().device->product, resident.size())
                     : "check that every path, early returns among them, signals or unlocks what others wait for";
+  if (unstarted == 0 &&
+      by_line.lower_bound({ThreadState::in_step, 0}) != by_line.lower_bound({ThreadState::at_barrier, 0})) {
+    result.help =
+        "these lanes run in lock step, so none leaves a loop before all do: take and free the lock inside the loop";
+  }
   return result;
 }
 

@@ -64,7 +64,8 @@ site describe_site(const CallStack& stack, std::string action, std::string actor
 }
 
 site describe_site(SiteId id, const Task& task, Serial block, ThreadIndex thread) {
-  const CallStack& stack = task.kind == TaskKind::transfer ? task.issued_at : sites.stack(id);
+  // A copy, or a kernel that lies wholly in a library, goes by the line that issued it.
+  const CallStack& stack = user_lines(sites.stack(id)).empty() ? task.issued_at : sites.stack(id);
   return describe_site(stack, describe_access(sites.access(id)), describe_actor(task, block, thread));
 }
 

@@ -92,6 +92,16 @@ void BlockChecks::free_from_heap(void* address, Pc pc) {
   task_->wipe_at_end(*allocation);
 }
 
+void BlockChecks::report_local_overrun(std::ptrdiff_t index, std::size_t length, const char* name, Pc pc) {
+  if (!enabled_) return;
+  note({finding_kind::out_of_bounds, severity::error, pc}, [&] {
+    return finding{.message = fmt::format("index {} is outside the {} elements of local `{}`", index, length, name),
+                   .sites = {describe_site(capture_stack(pc), "subscript",
+                                           describe_actor(task_->task(), order_.serial(), order_.now().thread))},
+                   .help = "check the index against the size, or make the array larger"};
+  });
+}
+
 void BlockChecks::report_misaligned(Offset offset, std::size_t size, Pc pc, Access access) {
   if (!enabled_) return;
   const SiteId id = sites.intern(pc, access);

@@ -16,7 +16,7 @@ void describe_toolkit(const driver::Job& job) {
   fmt::print(stderr,
              "#$ TOP={0}\n#$ PATH={0}/bin\n#$ INCLUDES=\"-I{0}/include\"\n#$ LIBRARIES=\"-L{0}/lib\"\n"
              "#$ {1} -D__CUDA_ARCH_LIST__={2}0 -arch compute_{2}\n"
-             "#$ {0}/bin/nvcc -forward-unknown-to-host-compiler \"-L{0}/lib\" -lcudart\n",
+             "#$ {1} \"-L{0}/lib\" -lcudadevrt -lcudart_static\n",
              root, driver::kHostCompiler, job.architecture);
 }
 
@@ -35,14 +35,14 @@ void compile(const driver::Job& job, const driver::Builder& builder) {
   for (const driver::Input& input : job.inputs) {
     const std::string object =
         job.output.empty() ? std::filesystem::path(input.path).filename().replace_extension(".o").string() : job.output;
-    builder.compile(builder.translate(input, object), object);
+    builder.compile_for_any_linker(builder.translate(input, object), object);
   }
 }
 
 }  // namespace
 
 int cc(const Command& words) {
-  const driver::Job job = driver::parse_nvcc_flags(words);
+  const driver::Job job = driver::parse_nvcc_flags(words, device_named(import_options().device));
   if (job.goal == Goal::version) {
     fmt::print(
         "warpcheck {}, standing in for\nnvcc: NVIDIA (R) Cuda compiler driver\nCuda compilation tools, release 13.0, "
@@ -59,7 +59,7 @@ int cc(const Command& words) {
     case Goal::object: compile(job, builder); break;
     // Kernels are host code here, so there is nothing for a device link to do.
     case Goal::device_link:
-      builder.compile({{"the device link", driver::Language::cxx}, {}, {}}, output_or("a_dlink.o"));
+      builder.compile_for_any_linker({{"the device link", driver::Language::cxx}, {}, {}}, output_or("a_dlink.o"));
       break;
     case Goal::archive: {
       Command command = builder.compile_all(builder.translate_all());

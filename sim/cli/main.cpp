@@ -4,6 +4,7 @@
 
 #include "sim/cli/commands.hpp"
 #include "sim/driver/toolchain.hpp"
+#include "sim/driver/unsupported.hpp"
 #include "sim/options/options.hpp"
 
 namespace warpcheck::cli {
@@ -48,5 +49,6 @@ int main(int count, char** words) try {
   return warpcheck::cli::dispatch({words, words + count});
 } catch (const std::exception& error) {
   static_cast<void>(std::fprintf(stderr, "warpcheck: %s\n", error.what()));
-  return warpcheck::kExitUsage;
+  const bool is_unsupported = dynamic_cast<const warpcheck::driver::Unsupported*>(&error) != nullptr;
+  return is_unsupported ? warpcheck::kExitIncomplete : warpcheck::kExitUsage;
 }

@@ -1,6 +1,9 @@
 #include <CLI/CLI.hpp>
 
+#include <nlohmann/json.hpp>
+
 #include <algorithm>
+#include <fstream>
 
 #include "sim/cli/commands.hpp"
 #include "sim/driver/cache.hpp"
@@ -40,7 +43,7 @@ int run(const std::string& invoked_as, const Command& words) {
     throw UsageError(error.what());
   }
 
-  const driver::Job job = driver::parse_nvcc_flags(flags);
+  const driver::Job job = driver::parse_nvcc_flags(flags, device_named(options.device));
   if (job.goal != driver::Goal::program)
     throw UsageError("`run` builds a whole program; use `warpcheck cc` for a part");
   const auto is_report = [&](const driver::Input& input) {
@@ -48,12 +51,19 @@ int run(const std::string& invoked_as, const Command& words) {
     return std::filesystem::equivalent(input.path, options.json, ignored);
   };
   if (std::ranges::any_of(job.inputs, is_report)) throw UsageError("--json would overwrite " + options.json);
-  // A report from an earlier run must not outlive a build that fails.
-  if (std::filesystem::is_regular_file(options.json) && !job.inputs.empty()) {
-    write_file(options.json,
-               R"({"version": 1, "verdict": "incomplete", "findings": [], "gaps": ["the build failed"]})");
+  std::filesystem::path program;
+  try {
+    program = driver::cached_program(job, flags);
+  } catch (const std::exception& error) {
+    // A report from an earlier run must not outlive a build that fails.
+    const nlohmann::json report{
+        {"version", 1}, {"verdict", "incomplete"}, {"findings", nlohmann::json::array()}, {"gaps", {error.what()}}};
+    const bool is_usage = dynamic_cast<const UsageError*>(&error) != nullptr;
+    if (!options.json.empty() && (!is_usage || options.json.ends_with(".json"))) {
+      std::ofstream(options.json) << report.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) << '\n';
+    }
+    throw;
   }
-  const std::filesystem::path program = driver::cached_program(job, flags);
   export_options(options);
   Command arguments{std::filesystem::path(job.inputs.front().path).replace_extension()};
   arguments.insert(arguments.end(), options.program_arguments.begin(), options.program_arguments.end());

@@ -63,9 +63,9 @@ cudaError_t issue(sim::Simulator& simulator, sim::StreamId stream, const Configu
     }
   }
   if (status != cudaSuccess) {
-    simulator.reporter().add_gap(fmt::format("{}: illegal launch of {}, which was not run: {} ({})",
-                                             sim::describe_line(request.where), body.name, reason,
-                                             cudaGetErrorName(status)));
+    simulator.reporter().add_gap(
+        fmt::format("{}: illegal launch of {}, which was not run: {} ({})", sim::describe_line(request.where),
+                    body.name != nullptr ? body.name : "a kernel", reason, cudaGetErrorName(status)));
     return status;
   }
 

@@ -6,10 +6,12 @@
 #include <atomic>
 #include <future>
 #include <iomanip>
+#include <iterator>
 #include <sstream>
 #include <thread>
 
 #include "sim/driver/toolchain.hpp"
+#include "sim/driver/unsupported.hpp"
 #include "sim/options/options.hpp"
 #include "sim/rewriter/rewriter.hpp"
 #include "sim/rewriter/tokens.hpp"
@@ -55,6 +57,11 @@ std::string with_absolute_paths(std::string_view text) {
   return result;
 }
 
+[[noreturn]] void fail_to_compile(const Input& input, const std::set<std::string>& own_files) {
+  refuse_unsupported(own_files);
+  throw BuildFailure(fmt::format("{} does not compile", input.path));
+}
+
 /// Adds the files of a pass to the unit, and says whether one of the program's own names the macro.
 bool note_files(Unit& unit, std::string_view pass, std::string_view macro) {
   const rewriter::Tokens tokens(pass);
@@ -63,6 +70,7 @@ bool note_files(Unit& unit, std::string_view pass, std::string_view macro) {
     const std::string path = rewriter::unquote(file.quoted_name);
     if (!std::filesystem::is_regular_file(path)) continue;
     unit.files.insert(path);
+    if (!file.is_system) unit.own_files.insert(path);
     if (!macro.empty() && (!file.is_system || file.has_cuda))
       is_named = is_named || read_file(path).find(macro) != std::string::npos;
   }
@@ -98,6 +106,8 @@ Command Builder::language_flags(Language language) const {
   append(command, job_->host_flags);
   append(command, kInstrumentFlags);
   if (job_->debug) command.emplace_back("-g");
+  // Lanes in lock step have to be kept together at each basic block, and meet again in the order of the source.
+  if (job_->for_lock_step) append(command, kLockStepFlags);
   if (language == Language::c) {
     std::erase(command, "-fno-elide-constructors");
     return command;
@@ -132,7 +142,16 @@ Command Builder::preprocess_command(const Input& input) const {
 std::string Builder::preprocess(Command command, const Input& input) const {
   const std::filesystem::path output = scratch_file(".ii");
   append(command, {"-E", "-o", output});
-  run_or_fail(command, fmt::format("{} does not compile", input.path));
+  if (!run_tool(command)) {
+    // Lists the files that the source includes, even if one is missing.
+    command = preprocess_command(input);
+    append(command, {"-MM", "-MG", "-o", output});
+    std::set<std::string> files{input.path};
+    std::istringstream words(run_tool(command, true) ? read_file(output) : "");
+    std::copy_if(std::istream_iterator<std::string>(words), {}, std::inserter(files, files.end()),
+                 [](const std::string& word) { return std::filesystem::is_regular_file(word); });
+    fail_to_compile(input, files);
+  }
   return with_absolute_paths(read_file(output));
 }
 
@@ -173,13 +192,21 @@ std::vector<Unit> Builder::translate_all() const {
   return units;
 }
 
+void Builder::compile_for_any_linker(const Unit& unit, const std::filesystem::path& object) const {
+  const std::filesystem::path unwrapped = scratch_file(".o");
+  compile(unit, unwrapped);
+  Command command{kHostCompiler, "-r", "-nostdlib", unwrapped, "-o", object};
+  append(command, kLinkFlags);
+  run_or_fail(command, fmt::format("{} cannot be written", object.string()));
+}
+
 void Builder::compile(const Unit& unit, const std::filesystem::path& object) const {
   const bool is_c = unit.input.language == Language::c;
   const std::filesystem::path source = scratch_file(is_c ? ".i" : ".ii");
   write_file(source, unit.text);
   Command command = language_flags(unit.input.language);
   append(command, {"-pipe", "-c", "-x", is_c ? "cpp-output" : "c++-cpp-output", source, "-o", object});
-  run_or_fail(command, fmt::format("{} does not compile", unit.input.path));
+  if (!run_tool(command)) fail_to_compile(unit.input, unit.own_files);
 }
 
 Command Builder::compile_all(const std::vector<Unit>& units) const {
@@ -187,7 +214,8 @@ Command Builder::compile_all(const std::vector<Unit>& units) const {
   in_parallel(units.size(), [&](std::size_t index) {
     const Unit& unit = units[index];
     objects[index] = unit.input.language == Language::linker_input ? unit.input.path : scratch_file(".o").string();
-    if (unit.input.language != Language::linker_input) compile(unit, objects[index]);
+    if (unit.input.language == Language::linker_input) return;
+    job_->goal == Goal::archive ? compile_for_any_linker(unit, objects[index]) : compile(unit, objects[index]);
   });
   return objects;
 }
@@ -200,8 +228,7 @@ Command Builder::link_command(const Command& objects, const std::filesystem::pat
   append(command, objects);
   append(command, job_->linker_flags);
   append(command, kLinkFlags);
-  append(command, {libraries / "libwarpcheck_hooks.a", libraries / kRuntimeLibrary, "-Xlinker", "-rpath", "-Xlinker",
-                   libraries, "-pthread", "-o", output});
+  append(command, {libraries / "libwarpcheck_hooks.a", libraries / kRuntimeLibrary, "-pthread", "-o", output});
   return command;
 }
 

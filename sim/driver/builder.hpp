@@ -18,10 +18,11 @@ const std::filesystem::path& installation();
 struct Unit {
   Input input;
   std::string text;
-  std::set<std::string> files;  ///< all that went into it
+  std::set<std::string> files;      ///< all that went into it
+  std::set<std::string> own_files;  ///< those of them that are not system headers
 };
 
-/// Runs the host compiler for one job. Its methods throw BuildFailure and UsageError.
+/// Runs the host compiler for one job. Its methods throw BuildFailure, Unsupported and UsageError.
 class Builder {
  public:
   explicit Builder(const Job& job,
@@ -30,7 +31,8 @@ class Builder {
   [[nodiscard]] std::vector<Unit> translate_all() const;
   /// `object` is the name that a dependency file gives as its target.
   [[nodiscard]] Unit translate(const Input& input, const std::string& object = {}) const;
-  void compile(const Unit& unit, const std::filesystem::path& object) const;
+  /// Makes an object that a build system may link with the host compiler, and so without our flags.
+  void compile_for_any_linker(const Unit& unit, const std::filesystem::path& object) const;
   /// Returns the objects, with the job's own objects and libraries in their places among them.
   [[nodiscard]] Command compile_all(const std::vector<Unit>& units) const;
   [[nodiscard]] Command link_command(const Command& objects, const std::filesystem::path& output) const;
@@ -39,6 +41,7 @@ class Builder {
   [[nodiscard]] std::filesystem::path scratch_file(std::string_view extension) const;
 
  private:
+  void compile(const Unit& unit, const std::filesystem::path& object) const;
   [[nodiscard]] Command language_flags(Language language) const;
   [[nodiscard]] std::string preprocess(Command command, const Input& input) const;
 

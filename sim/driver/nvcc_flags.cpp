@@ -8,6 +8,7 @@
 #include <deque>
 #include <map>
 
+#include "sim/driver/unsupported.hpp"
 #include "sim/options/options.hpp"
 
 namespace warpcheck::driver {
@@ -61,8 +62,7 @@ class Parser {
       const bool is_object = is_one_of(std::filesystem::path(path).extension().string(), {".o", ".a", ".so"});
       job_.inputs.push_back({path, language_ && !is_object ? *language_ : language_of(path)});
     }
-    constexpr unsigned kArchitectureOfDefaultDevice = 90;
-    if (job_.architecture == 0) job_.architecture = kArchitectureOfDefaultDevice;
+
     // The checks need every access as the source has it, so the optimizer is ours to set.
     std::erase_if(job_.host_flags, [](std::string_view flag) {
       return flag.starts_with("-O") || flag.starts_with("-flto") || flag.starts_with("-fsanitize") || flag == "-g0";
@@ -200,7 +200,7 @@ class Parser {
     for (const std::string_view vendor :
          {"cublas", "cufft", "curand", "cusparse", "cusolver", "cudnn", "nccl", "nvrtc", "npp"}) {
       if (name.starts_with(vendor))
-        throw UsageError(fmt::format("-l{}: warpcheck does not support NVIDIA's libraries", name));
+        throw Unsupported(fmt::format("-l{}: warpcheck does not support NVIDIA's libraries", name));
     }
     job_.linker_flags.push_back("-l" + name);
   }
@@ -289,6 +289,13 @@ class Parser {
 
 }  // namespace
 
-Job parse_nvcc_flags(const Command& arguments) { return Parser(arguments).run(); }
+Job parse_nvcc_flags(const Command& arguments, const models::DeviceProfile& device) {
+  Job job = Parser(arguments).run();
+  // Of several architectures a device runs the best that it can, and it has no atomic from beyond its own.
+  job.architecture =
+      job.architecture == 0 ? device.compute_capability : std::min(job.architecture, device.compute_capability);
+  job.for_lock_step = device.lock_step;
+  return job;
+}
 
 }  // namespace warpcheck::driver

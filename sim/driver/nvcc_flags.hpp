@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "models/device_profile.hpp"
 #include "sim/platform/process.hpp"
 
 namespace warpcheck::driver {
@@ -32,13 +33,14 @@ struct Job {
   unsigned architecture = 0;  ///< 90 for sm_90
   bool debug = false;
   bool verbose = false;
+  bool for_lock_step = false;
   Command preprocessor_flags;
   Command dependency_flags;
   Command host_flags;
   Command linker_flags;
 };
 
-/// Throws UsageError.
-Job parse_nvcc_flags(const Command& arguments);
+/// With no `-arch`, the code is built for the device. Throws UsageError and Unsupported.
+Job parse_nvcc_flags(const Command& arguments, const models::DeviceProfile& device = models::device_profiles().front());
 
 }  // namespace warpcheck::driver

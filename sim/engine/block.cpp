@@ -16,7 +16,7 @@ void Block::reset(abi::index3 new_shape, unsigned new_warp_size) {
       warps[warp_of(index)].all |= abi::lane_mask{1} << lane_of(index);
     }
   }
-  at_barrier = gathering = yes_votes = 0;
+  at_barrier = gathering = in_step = yes_votes = 0;
   first_at_barrier = nullptr;
   shared_addresses = {};
   polling.clear();

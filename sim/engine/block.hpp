@@ -24,7 +24,7 @@ class Launch;
 class Worker;
 struct Block;
 
-enum class ThreadState : std::uint8_t { ready, polling, in_warp_call, gathering, at_barrier, exited };
+enum class ThreadState : std::uint8_t { ready, polling, in_warp_call, gathering, in_step, at_barrier, exited };
 
 struct Thread {
   Block* block = nullptr;
@@ -98,6 +98,7 @@ struct alignas(kCacheLine) Block {
   unsigned live = 0;
   unsigned at_barrier = 0;
   unsigned gathering = 0;
+  unsigned in_step = 0;
   unsigned yes_votes = 0;
   Thread* first_at_barrier = nullptr;
 

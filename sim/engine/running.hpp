@@ -17,6 +17,7 @@ struct Running {
   bool stored = false;
   /// An access has been announced and its observer waits for it to land.
   bool landing = false;
+  bool lock_step = false;
 
   /// Set by the observer: an access whose shadow record equals `stamp` under `match` has nothing new to check.
   PerSpace<std::uint64_t> stamp{};

@@ -60,6 +60,8 @@ Thread* Worker::next_thread(Block& block) {
 [[gnu::noinline]] Thread* Worker::next_after_waits(Block& block) {
   if (block.gathering > 0) {
     release_gathered_lanes(block);
+  } else if (block.in_step > 0) {
+    release_lanes_in_step(block);
   } else if (block.live > 0 && block.polling.empty()) {
     break_up_stuck_warp_call(block);
   }
@@ -187,6 +189,16 @@ void Worker::exit_thread(Thread& thread) {
   warp.in_call |= own_lane;
   if ((mine.mask & warp.live & ~warp.in_call) == 0) complete_warp_call(block, thread);
   return switch_to(next_thread(block));
+}
+
+void Worker::keep_step(Thread& thread, Pc pc, bool orders) {
+  Block& block = *thread.block;
+  WarpCall& place = block.warp_calls[thread.index];
+  // An access is in the same frame as the basic block that holds it.
+  if (!orders) place.value = thread.fiber->stack_top - reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
+  place.argument = orders ? 1 : 0;
+  ++block.in_step;
+  pause(thread, ThreadState::in_step, pc);
 }
 
 abi::lane_mask Worker::active_lanes(Thread& thread, Pc pc) {

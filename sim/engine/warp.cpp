@@ -157,4 +157,24 @@ void release_gathered_lanes(Block& block) {
   block.gathering = 0;
 }
 
+void release_lanes_in_step(Block& block) {
+  for (unsigned index = 0; index < block.warps.size() && block.ready.empty(); ++index) {
+    const WarpView warp(block, index);
+    const auto in_state = [&](ThreadState state) {
+      return warp.lanes_where(warp.state().live, [&](unsigned lane) { return warp.thread(lane).state == state; });
+    };
+    const lane_mask waiting = in_state(ThreadState::in_step);
+    if (waiting == 0 || in_state(ThreadState::polling) != 0) continue;
+    // A lane deeper in calls, or at a lower address, has further to go before the branches join.
+    const auto place_of = [&](unsigned lane) { return std::pair(-warp.call(lane).value, warp.thread(lane).waits_at); };
+    auto last = static_cast<unsigned>(std::countr_zero(waiting));
+    for_each_lane(waiting, [&](unsigned lane) { last = place_of(lane) < place_of(last) ? lane : last; });
+    const lane_mask together =
+        warp.lanes_where(waiting, [&](unsigned lane) { return place_of(lane) == place_of(last); });
+    if (warp.call(last).argument != 0) block.observer->warp_synchronized(index, together);
+    block.in_step -= static_cast<unsigned>(std::popcount(together));
+    warp.wake(together);
+  }
+}
+
 }  // namespace warpcheck::sim

@@ -110,6 +110,7 @@ void Worker::resume(Block& block) {
   warpcheck_grid_shape = launch_->plan().grid;
   warpcheck_running.closure = launch_->plan().kernel.closure;
   warpcheck_running.observer = block.observer;
+  warpcheck_running.lock_step = launch_->plan().device->lock_step;
   warpcheck_running.stack_span = Fiber::kStackSize;
   switch_to(next_thread(block));
   warpcheck_running = {.stored = warpcheck_running.stored};

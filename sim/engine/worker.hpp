@@ -50,6 +50,8 @@ class alignas(kCacheLine) Worker {
 
   std::uint64_t block_barrier(Thread& thread, Pc pc, bool vote) noexcept;
   std::uint64_t warp_collective(Thread& thread, Pc pc, abi::warp_operation op, abi::lane_mask mask) noexcept;
+  /// Under lock step, waits for the lanes that are behind. With `orders`, those that go on together synchronize.
+  void keep_step(Thread& thread, Pc pc, bool orders);
   abi::lane_mask active_lanes(Thread& thread, Pc pc);
 
  private:

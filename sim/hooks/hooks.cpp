@@ -5,6 +5,7 @@
 #include "sim/checks/planes.hpp"
 #include "sim/engine/running.hpp"
 #include "sim/runtime/access_entry.hpp"
+#include "sim/runtime/host_library.hpp"
 
 #define CALLER reinterpret_cast<std::uintptr_t>(__builtin_return_address(0))
 
@@ -44,17 +45,12 @@ WARPCHECK_INLINE void scalar_access(const void* address, std::uintptr_t pc) {
     on_scalar_access<Size, Writes>(offset, pc);
 }
 
-constexpr memory_order order_of(int order) {
-  // The compiler may add flags above the order. `consume` counts as `acquire`.
-  const unsigned number = static_cast<unsigned>(order) & 7U;
-  return static_cast<memory_order>(number < 2 ? number : number - 1);
-}
-
 template <class T>
 WARPCHECK_INLINE T std_atomic(abi::operation op, const volatile T* address, T operand, T expected, int order,
                               int on_failure, std::uintptr_t pc) {
-  const abi::atomic_form form = abi::make_form(op, abi::number::unsigned_integer, sizeof(T), order_of(order),
-                                               scope::system, order_of(on_failure));
+  const abi::atomic_form form =
+      abi::make_form(op, abi::number::unsigned_integer, sizeof(T), detail::order_of_builtin(order), scope::system,
+                     detail::order_of_builtin(on_failure));
   return static_cast<T>(on_std_atomic(address, form, operand, expected, pc));
 }
 
@@ -73,7 +69,11 @@ void __tsan_func_exit() {}
 void __tsan_ignore_thread_begin() {}
 void __tsan_ignore_thread_end() {}
 void __tsan_atomic_signal_fence(int /*order*/) {}
-void __tsan_atomic_thread_fence(int order) { on_std_fence(order_of(order), CALLER); }
+void __tsan_atomic_thread_fence(int order) { on_std_fence(detail::order_of_builtin(order), CALLER); }
+
+void __sanitizer_cov_trace_pc() {
+  if (warpcheck_running.lock_step) on_basic_block(CALLER);
+}
 
 void __tsan_func_entry(void* /*caller*/) {
   const char frame = 0;
@@ -146,23 +146,15 @@ ATOMIC_HOOKS(32)
 ATOMIC_HOOKS(64)
 
 // Clang calls the __tsan_ forms. GCC calls the library, and the linker's --wrap turns those calls to here.
-#ifdef __APPLE__
-#define REAL(name) name
-#else
-#define REAL(name) __real_##name
-void* __real_memmove(void*, const void*, std::size_t);
-void* __real_memset(void*, int, std::size_t);
-#endif
-
 #define COPY_HOOK(name)                                      \
   void* name(void* to, const void* from, std::size_t size) { \
     copy_access(to, from, size, CALLER);                     \
-    return REAL(memmove)(to, from, size);                    \
+    return kHostLibrary.move(to, from, size);                \
   }
 #define FILL_HOOK(name)                                \
   void* name(void* to, int value, std::size_t size) {  \
     any_access(to, size, Hooked::write_range, CALLER); \
-    return REAL(memset)(to, value, size);              \
+    return kHostLibrary.fill(to, value, size);         \
   }
 
 COPY_HOOK(__tsan_memcpy)

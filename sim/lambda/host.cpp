@@ -11,8 +11,8 @@ namespace {
 
 sim::RunSettings settings_for(const device_options& options) try {
   sim::RunSettings settings = sim::simulator().settings();
-  if (!options.model.empty()) settings.memory_model = &sim::model_named(options.model);
-  if (!options.profile.empty()) settings.device = &sim::device_named(options.profile);
+  if (!options.model.empty()) settings.memory_model = &model_named(options.model);
+  if (!options.profile.empty()) settings.device = &device_named(options.profile);
   if (options.seed) settings.seed = options.seed;
   if (options.jobs != 0) settings.jobs = options.jobs;
   return settings;

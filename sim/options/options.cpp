@@ -1,5 +1,7 @@
 #include "sim/options/options.hpp"
 
+#include <fmt/format.h>
+
 #include <CLI/CLI.hpp>
 #include <nlohmann/json.hpp>
 
@@ -55,6 +57,28 @@ void add_options(CLI::App& app, Options& options) {
   app.add_option("--timeout", options.timeout, "Stop after this long, and report what was found")
       ->type_name("SECONDS")
       ->check(CLI::PositiveNumber.description(""));
+}
+
+namespace {
+
+template <class Range, class Name>
+const auto& find_named(const Range& all, std::string_view wanted, std::string_view what, Name name_of) {
+  std::vector<std::string_view> names;
+  for (const auto& each : all) {
+    if (name_of(each) == wanted || wanted.empty()) return each;
+    names.push_back(name_of(each));
+  }
+  throw UsageError(fmt::format("there is no {} `{}`; there are {}", what, wanted, fmt::join(names, ", ")));
+}
+
+}  // namespace
+
+const model& model_named(std::string_view name) {
+  return *find_named(models::kBuiltIn, name, "model", [](const model* each) { return each->name; });
+}
+
+const models::DeviceProfile& device_named(std::string_view name) {
+  return find_named(models::device_profiles(), name, "device", [](const auto& each) { return each.name; });
 }
 
 void export_options(const Options& options) {

@@ -1,10 +1,14 @@
 #pragma once
 
+#include <warpcheck/model.hpp>
+
 #include <cstdint>
 #include <optional>
 #include <stdexcept>
 #include <string>
 #include <vector>
+
+#include "models/device_profile.hpp"
 
 namespace CLI {  // NOLINT(readability-identifier-naming): CLI11's name
 class App;
@@ -40,6 +44,10 @@ struct Options {
 };
 
 void add_options(CLI::App& app, Options& options);
+
+/// An empty name gives the default. They throw UsageError, listing the names, if there is none such.
+const model& model_named(std::string_view name);
+const models::DeviceProfile& device_named(std::string_view name);
 
 /// Makes these the options of the checked program that this process is about to become.
 void export_options(const Options& options);

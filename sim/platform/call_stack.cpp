@@ -111,8 +111,10 @@ std::vector<source_line> user_lines(const CallStack& stack) {
         symbols, pc - 1,
         [](void* opaque, std::uintptr_t, const char* file, int line, const char* function) {
           if (file == nullptr) return 0;
+          // A toolkit's include directory holds links to our headers.
+          std::error_code ignored;
           const std::string path = std::filesystem::path(file).lexically_normal();
-          if (is_user_file(path)) {
+          if (is_user_file(path) && is_user_file(std::filesystem::canonical(path, ignored).string())) {
             static_cast<std::vector<source_line>*>(opaque)->push_back({path, line, signature_of(function)});
           }
           return 0;

@@ -14,7 +14,7 @@ using Pc = std::uintptr_t;
 #define WARPCHECK_CALLER reinterpret_cast<::warpcheck::sim::Pc>(__builtin_return_address(0))
 
 /// Return addresses, innermost first; unused entries are 0.
-using CallStack = std::array<Pc, 8>;
+using CallStack = std::array<Pc, 16>;
 
 /// The running thread's stack, from the frame that `innermost` returns to.
 CallStack capture_stack(Pc innermost);

@@ -32,11 +32,12 @@ std::vector<char*> as_argv(const Command& command) {
   return words;
 }
 
-bool spawn_and_wait(const Command& command, bool is_tool) {
+bool spawn_and_wait(const Command& command, bool is_tool, bool quietly) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   if (is_tool) {
     posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    if (quietly) posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
     posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
   }
   pid_t child = 0;
@@ -49,9 +50,9 @@ bool spawn_and_wait(const Command& command, bool is_tool) {
 
 }  // namespace
 
-bool run_tool(const Command& command) { return spawn_and_wait(command, true); }
+bool run_tool(const Command& command, bool quietly) { return spawn_and_wait(command, true, quietly); }
 
-bool run_program(const Command& command) { return spawn_and_wait(command, false); }
+bool run_program(const Command& command) { return spawn_and_wait(command, false, false); }
 
 void replace_process(const std::filesystem::path& program, const Command& arguments) {
   execv(program.c_str(), as_argv(arguments).data());

@@ -10,7 +10,7 @@ using Command = std::vector<std::string>;
 
 /// Runs a program, with no shell, no standard input and its output on standard error. True if it succeeds.
 /// Throws std::system_error if it cannot start.
-bool run_tool(const Command& command);
+bool run_tool(const Command& command, bool quietly = false);
 /// Runs a program with this process's own input and output.
 bool run_program(const Command& command);
 /// Becomes the program. Throws std::system_error.

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "sim/rewriter/local_arrays.hpp"
 #include "sim/rewriter/variables.hpp"
 
 namespace warpcheck::rewriter {
@@ -90,6 +91,11 @@ void refuse_inline_assembly(const Tokens& tokens, Edits& edits, std::size_t begi
   }
 }
 
+void check_device_code(const Tokens& tokens, Edits& edits, std::size_t begin, std::size_t end) {
+  refuse_inline_assembly(tokens, edits, begin, end);
+  check_local_arrays(tokens, edits, begin, end);
+}
+
 void rewrite_function(const Tokens& tokens, Edits& edits, VariableRewriter& variables, const Item& function,
                       bool templates_need_identity) {
   const auto is = [&](std::string_view qualifier) { return tokens.contains(function.begin, function.body, qualifier); };
@@ -99,13 +105,15 @@ void rewrite_function(const Tokens& tokens, Edits& edits, VariableRewriter& vari
   edits.insert_after(function.body, prologue.opening);
   edits.insert_before(function.end - 1, prologue.closing + (is("__global__") ? "}); " : ""));
   if (is("__global__") || is("__device__")) {
-    refuse_inline_assembly(tokens, edits, function.body, function.end);
+    check_device_code(tokens, edits, function.body, function.end);
     return;
   }
   for (std::size_t at = function.body; at < function.end; ++at) {
     const std::optional<std::size_t> body = lambda_body(tokens, at);
-    if (body && tokens.contains(at, *body, "__device__"))
-      refuse_inline_assembly(tokens, edits, *body, tokens.partner(*body));
+    if (body && tokens.contains(at, *body, "__device__")) {
+      check_device_code(tokens, edits, *body, tokens.after(*body));
+      at = tokens.partner(*body);
+    }
   }
 }
 

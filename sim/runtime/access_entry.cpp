@@ -17,6 +17,11 @@ namespace {
 
 /// Lets the last access land and, if the budget is spent, lets the scheduler in. A `sample` of 0 marks a strong access.
 void before_access(Thread& thread, Offset offset, std::size_t size, Pc pc, Hooked how, std::uint64_t sample) {
+  // Only volatile and atomic accesses can count on lock step: the GPU's compiler may move the others.
+  if (sample == 0 && warpcheck_running.lock_step) {
+    let_access_land(thread);
+    thread.block->worker->keep_step(thread, pc, true);
+  }
   if (--warpcheck_running.budget >= 0) return;
   BlockChecks& checks = running_checks();
   const bool reads = how == Hooked::read || how == Hooked::read_range;
@@ -86,7 +91,7 @@ template <class Word>
 [[gnu::always_inline]] inline std::uint64_t update_word(const volatile void* address, const AtomicOperation& operation,
                                                         Pc pc) {
   const Offset offset = offset_of(address);
-  if ((offset & ~(kArenaSize - sizeof(Word))) != 0 || warpcheck_running.budget <= 0)
+  if ((offset & ~(kArenaSize - sizeof(Word))) != 0 || warpcheck_running.budget <= 0 || warpcheck_running.lock_step)
     return atomic_at(address, operation, pc);
   BlockChecks& checks = running_checks();
   const std::optional<Word> found = space_of(offset) == Space::shared
@@ -188,6 +193,12 @@ std::uint64_t on_std_atomic(const volatile void* address, abi::atomic_form form,
 }
 
 void on_std_fence(memory_order order, std::uintptr_t pc) noexcept { fence_at(order, scope::system, pc); }
+
+void on_basic_block(std::uintptr_t pc) noexcept {
+  Thread& thread = *warpcheck_running.thread;
+  let_access_land(thread);
+  thread.block->worker->keep_step(thread, pc, false);
+}
 
 void on_stack_overflow(std::uintptr_t pc) noexcept {
   stop_kernel(pc, Trap::illegal_address, "a stack overflow (a thread has 768 KiB of stack)");

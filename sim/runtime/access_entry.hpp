@@ -21,6 +21,9 @@ WARPCHECK_API std::uint64_t on_std_atomic(const volatile void* address, abi::ato
                                           std::uint64_t expected, std::uintptr_t pc) noexcept;
 WARPCHECK_API void on_std_fence(memory_order order, std::uintptr_t pc) noexcept;
 
+/// Under lock step, a GPU thread enters a basic block.
+WARPCHECK_API void on_basic_block(std::uintptr_t pc) noexcept;
+
 [[noreturn]] WARPCHECK_API void on_stack_overflow(std::uintptr_t pc) noexcept;
 
 }  // namespace warpcheck::sim

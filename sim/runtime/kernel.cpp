@@ -27,14 +27,15 @@ std::string replay_command(const Options& options, std::uint64_t seed) {
 class KernelRun final : public Operation {
  public:
   KernelRun(Simulator& simulator, LaunchRequest request)
-      : Operation({.name = request.kernel.name != nullptr ? request.kernel.name
-                                                          : "the lambda launched at " + describe_line(request.where),
-                   .issued_at = request.where,
-                   .grid = request.grid,
-                   .block = request.block}),
+      : Operation({.issued_at = request.where, .grid = request.grid, .block = request.block}),
         simulator_(&simulator),
         request_(std::move(request)),
-        history_(&simulator.trial_budget().kernel(reinterpret_cast<const void*>(request_.kernel.run))) {}
+        history_(&simulator.trial_budget().kernel(reinterpret_cast<const void*>(request_.kernel.run))) {
+    if (history_->name.empty()) {
+      history_->name = request_.kernel.name != nullptr ? request_.kernel.name : "the lambda launched at " + describe_line(request_.where);
+    }
+    task()->name = history_->name;
+  }
   KernelRun(const KernelRun&) = delete;
   KernelRun& operator=(const KernelRun&) = delete;
   ~KernelRun() override { request_.kernel.destroy(request_.kernel.closure); }
@@ -73,9 +74,13 @@ class KernelRun final : public Operation {
     settings.enabled = settings.enabled && selected;
     if (settings.enabled && !request_.kernel.instrumented) {
       settings.enabled = false;
-      trials_.found.gaps.push_back(fmt::format(
+      remarks_.gaps.push_back(fmt::format(
           "{} was compiled without instrumentation: build it with `warpcheck cc`, or link warpcheck::checked",
           task()->name));
+    }
+    if (request_.settings.device->lock_step && !request_.kernel.keeps_step) {
+      remarks_.gaps.push_back(fmt::format("{} was not built for lock step: give `--device {}` when building it too",
+                                          task()->name, request_.settings.device->name));
     }
     LaunchPlan plan{request_.kernel,         request_.grid,         request_.block,
                     request_.dynamic_shared, request_.shared_limit, request_.settings.device,
@@ -125,7 +130,7 @@ class KernelRun final : public Operation {
       tried.count = twin == found.findings.end() ? 1 : 0;
       merge_finding(found.findings, std::move(tried));
     }
-    merge_results(found, {.gaps = trials_.found.gaps});
+    merge_results(found, remarks_);
     return found;
   }
 
@@ -150,6 +155,7 @@ class KernelRun final : public Operation {
   LaunchRequest request_;
   TrialBudget::Kernel* history_;
   TrialResults trials_;
+  results remarks_;
   std::optional<TaskChecks> checks_;
   std::optional<Launch> launch_;
 };

@@ -92,6 +92,13 @@ std::uint64_t cycles() noexcept {
   return thread.block->worker->read_clock(thread, WARPCHECK_CALLER);
 }
 
+std::ptrdiff_t index_out_of_range(std::ptrdiff_t index, std::size_t length, const char* name) noexcept {
+  if (!in_kernel()) return index;
+  sim::calling_thread(WARPCHECK_CALLER);
+  sim::running_checks().report_local_overrun(index, length, name, WARPCHECK_CALLER);
+  return 0;
+}
+
 void trap(const char* what) noexcept { sim::stop_kernel(WARPCHECK_CALLER, sim::Trap::failure, what); }
 
 bool in_kernel() noexcept { return warpcheck_running.thread != nullptr; }

@@ -1,14 +1,12 @@
 // The start and the end of a checked process, however it ends.
 #pragma once
 
-#include <warpcheck/detail/abi.hpp>
-
 namespace warpcheck::sim {
 
 /// Starts, once, the thread that shows a long launch's findings and ends the program on a timeout or an interrupt.
 void start_watchdog();
 
 /// Finishes the device's work, writes the report, and returns the status with which the process must exit.
-WARPCHECK_API int final_status(int own_status);
+int final_status(int own_status);
 
 }  // namespace warpcheck::sim

@@ -2,39 +2,14 @@
 
 #include <fmt/format.h>
 
-#include "models/models.hpp"
-
 namespace warpcheck::sim {
-namespace {
-
-template <class Range, class Name>
-const auto& find_named(const Range& all, std::string_view wanted, std::string_view what, Name name_of) {
-  std::vector<std::string_view> names;
-  for (const auto& each : all) {
-    if (name_of(each) == wanted) return each;
-    names.push_back(name_of(each));
-  }
-  throw UsageError(fmt::format("there is no {} `{}`; there are {}", what, wanted, fmt::join(names, ", ")));
-}
-
-}  // namespace
-
-const model& model_named(std::string_view name) {
-  return *find_named(models::kBuiltIn, name, "model", [](const model* each) { return each->name; });
-}
-
-const models::DeviceProfile& device_named(std::string_view name) {
-  return find_named(models::device_profiles(), name, "device", [](const auto& each) { return each.name; });
-}
 
 Simulator::Call::Call(Simulator& simulator) : simulator_(&simulator), lock_(simulator.mutex_) {
   simulator.host_.end_stretch();
 }
 
 Simulator::Simulator() : options_(import_options()), reporter_(options_), host_(*this) {
-  settings_ = {options_.model.empty() ? &models::kPtx : &model_named(options_.model),
-               options_.device.empty() ? &models::device_profiles().front() : &device_named(options_.device),
-               options_.seed, options_.jobs};
+  settings_ = {&model_named(options_.model), &device_named(options_.device), options_.seed, options_.jobs};
   if (!options_.kernel.empty()) kernel_filter_.emplace(options_.kernel);
   reserve_arena();
   history.reserve();

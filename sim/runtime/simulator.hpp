@@ -86,8 +86,4 @@ Simulator& simulator();
 
 inline Simulator::Call call_simulator() { return Simulator::Call(simulator()); }
 
-/// Throws UsageError, listing the names, if there is none such.
-const model& model_named(std::string_view name);
-const models::DeviceProfile& device_named(std::string_view name);
-
 }  // namespace warpcheck::sim

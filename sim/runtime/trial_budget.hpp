@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <set>
 #include <unordered_map>
@@ -13,6 +12,7 @@ namespace warpcheck::sim {
 class TrialBudget {
  public:
   struct Kernel {
+    std::string name;
     std::uint64_t spent = 0;
     bool was_tried_large = false;
     /// Of its latest execution: a short launch is not worth waking other cores for.

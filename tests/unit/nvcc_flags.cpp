@@ -2,6 +2,7 @@
 
 #include <doctest/doctest.h>
 
+#include "sim/driver/unsupported.hpp"
 #include "sim/options/options.hpp"
 
 using namespace warpcheck;
@@ -30,7 +31,7 @@ TEST_CASE("no flag can turn the optimizer on") {
 TEST_CASE("what cannot be done is refused by name") {
   CHECK_THROWS_WITH_AS(parse_nvcc_flags({"--frobnicate"}), "unknown option --frobnicate", UsageError);
   CHECK_THROWS_WITH_AS(parse_nvcc_flags({"-o"}), "-o needs a value", UsageError);
-  CHECK_THROWS_WITH_AS(parse_nvcc_flags({"-lcublas"}), doctest::Contains("-lcublas"), UsageError);
+  CHECK_THROWS_WITH_AS(parse_nvcc_flags({"-lcublas"}), doctest::Contains("-lcublas"), Unsupported);
   CHECK_THROWS_WITH_AS(parse_nvcc_flags({"-arch=hopper"}), doctest::Contains("hopper"), UsageError);
   CHECK_THROWS_WITH_AS(parse_nvcc_flags({"sum.chpl"}), doctest::Contains("Chapel"), UsageError);
 }

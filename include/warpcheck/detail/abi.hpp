@@ -11,6 +11,10 @@
 #define WARPCHECK_INLINE __attribute__((always_inline)) inline
 #define WARPCHECK_TLS __attribute__((tls_model("initial-exec"))) __thread
 
+#ifndef WARPCHECK_LOCK_STEP
+#define WARPCHECK_LOCK_STEP false
+#endif
+
 #if defined(__SANITIZE_THREAD__)
 #define WARPCHECK_INSTRUMENTED true
 #elif defined(__clang__)
@@ -103,6 +107,8 @@ WARPCHECK_API void* shared_memory(const shared_variable* variable) noexcept;
 WARPCHECK_API unsigned* grid_barrier_word() noexcept;
 /// Grows with the work that the thread's core has done.
 WARPCHECK_API std::uint64_t cycles() noexcept;
+/// Reports it, and returns the index to use instead.
+WARPCHECK_API std::ptrdiff_t index_out_of_range(std::ptrdiff_t index, std::size_t length, const char* name) noexcept;
 WARPCHECK_API void trap(const char* what) noexcept;
 
 WARPCHECK_API bool in_kernel() noexcept;
@@ -116,6 +122,7 @@ struct bound_kernel {
   const void* closure;
   const char* name;
   bool instrumented;
+  bool keeps_step;  ///< it was built with a hook at each basic block
 };
 
 template <class Closure>
@@ -134,8 +141,12 @@ struct kernel_entry {
 
 template <class Closure>
 bound_kernel bind(const char* name, Closure closure) {
-  return {&kernel_entry<Closure>::run, &kernel_entry<Closure>::destroy, new Closure(static_cast<Closure&&>(closure)),
-          name, WARPCHECK_INSTRUMENTED};
+  return {&kernel_entry<Closure>::run,
+          &kernel_entry<Closure>::destroy,
+          new Closure(static_cast<Closure&&>(closure)),
+          name,
+          WARPCHECK_INSTRUMENTED,
+          WARPCHECK_LOCK_STEP};
 }
 
 }  // namespace abi

@@ -90,6 +90,21 @@ WARPCHECK_INLINE Other& resolve(Other& other) {
   return other;
 }
 
+/// Wraps each subscript of a name that the rewriter takes for a local array. An index out of range becomes 0.
+template <class Other>
+struct local_array {
+  template <class Index>
+  WARPCHECK_INLINE static constexpr Index index(Index value, std::size_t /*slack*/, const char* /*name*/) {
+    return value;
+  }
+};
+template <class T, std::size_t Length>
+struct local_array<T[Length]> {
+  WARPCHECK_INLINE static constexpr std::ptrdiff_t index(std::ptrdiff_t value, std::size_t slack, const char* name) {
+    return static_cast<std::size_t>(value) < Length + slack ? value : abi::index_out_of_range(value, Length, name);
+  }
+};
+
 /// Makes `cxx` the default model, and the null stream the calling thread's own; each returns true.
 WARPCHECK_API bool prefer_cxx_model();
 WARPCHECK_API bool use_per_thread_default_stream();

@@ -38,10 +38,10 @@ struct atomic_names {
   static constexpr order default_order = memory_order_seq_cst;
   static constexpr reach default_reach = Scope;
 
-  WARPCHECK_INLINE static constexpr warpcheck::memory_order translate(order how) {
-    return static_cast<warpcheck::memory_order>(how <= memory_order_consume ? how : how - 1);
+  WARPCHECK_INLINE static constexpr warpcheck::memory_order order_of(order how) {
+    return warpcheck::detail::order_of_builtin(how);
   }
-  WARPCHECK_INLINE static constexpr warpcheck::scope translate(reach within) {
+  WARPCHECK_INLINE static constexpr warpcheck::scope scope_of(reach within) {
     return within == thread_scope_system   ? warpcheck::scope::system
            : within == thread_scope_device ? warpcheck::scope::device
                                            : warpcheck::scope::block;
@@ -49,18 +49,10 @@ struct atomic_names {
 };
 
 template <class T, thread_scope Scope = thread_scope_system>
-class atomic_ref : public warpcheck::detail::standard_atomic<atomic_ref<T, Scope>, T, atomic_names<Scope>> {
+class atomic_ref : public warpcheck::detail::standard_atomic_ref<T, atomic_names<Scope>> {
  public:
-  WARPCHECK_INLINE explicit atomic_ref(T& object) : object_(&object) {}
-  atomic_ref(const atomic_ref&) = default;
-  atomic_ref& operator=(const atomic_ref&) = delete;
-  using atomic_ref::standard_atomic::operator=;
-
- private:
-  friend typename atomic_ref::standard_atomic;
-  WARPCHECK_INLINE T* address() const { return object_; }
-
-  T* object_;
+  WARPCHECK_INLINE explicit atomic_ref(T& object) : atomic_ref::standard_atomic_ref(object) {}
+  using atomic_ref::standard_atomic_ref::operator=;
 };
 
 template <class T, thread_scope Scope = thread_scope_system>
@@ -81,7 +73,7 @@ class atomic : public warpcheck::detail::standard_atomic<atomic<T, Scope>, T, at
 
 WARPCHECK_INLINE void atomic_thread_fence(memory_order order, thread_scope scope = thread_scope_system) {
   using names = atomic_names<thread_scope_system>;
-  warpcheck::abi::fence(names::translate(order), names::translate(scope));
+  warpcheck::abi::fence(names::order_of(order), names::scope_of(scope));
 }
 inline void atomic_signal_fence(memory_order /*order*/) {}
 

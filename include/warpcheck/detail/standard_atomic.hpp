@@ -6,7 +6,8 @@
 namespace warpcheck {
 namespace detail {
 
-/// `Self` has `address()`. `Names` gives the front end's `order` and `scope` types, their defaults, and `translate`.
+/// `Self` has `address()`. `Names` gives the front end's `order` and `scope` types, their defaults, `order_of` and
+/// `scope_of`.
 template <class Self, class T, class Names>
 class standard_atomic {
   static_assert(sizeof(T) == 1 || sizeof(T) == 2 || sizeof(T) == 4 || sizeof(T) == 8,
@@ -24,16 +25,16 @@ class standard_atomic {
 
   WARPCHECK_INLINE value_type load(order how = Names::default_order, reach within = Names::default_reach) const
       volatile {
-    return atomic_read(location(), order_for_load(Names::translate(how)), Names::translate(within));
+    return atomic_read(location(), order_for_load(Names::order_of(how)), Names::scope_of(within));
   }
   WARPCHECK_INLINE void store(value_type value, order how = Names::default_order,
                               reach within = Names::default_reach) const volatile {
-    atomic_write(location(), value, order_for_store(Names::translate(how)), Names::translate(within));
+    atomic_write(location(), value, order_for_store(Names::order_of(how)), Names::scope_of(within));
   }
   WARPCHECK_INLINE bool compare_exchange_strong(value_type& expected, value_type desired, order how, order on_failure,
                                                 reach within = Names::default_reach) const volatile {
-    const value_type found = atomic_swap_if(location(), expected, desired, Names::translate(how),
-                                            order_for_load(Names::translate(on_failure)), Names::translate(within));
+    const value_type found = atomic_swap_if(location(), expected, desired, Names::order_of(how),
+                                            order_for_load(Names::order_of(on_failure)), Names::scope_of(within));
     if (to_bits(found) == to_bits(expected)) return true;
     expected = found;
     return false;
@@ -48,11 +49,11 @@ class standard_atomic {
     return compare_exchange_strong(expected, desired, rest...);
   }
 
-#define WARPCHECK_UPDATE(name, op, Operand)                                                        \
-  WARPCHECK_INLINE value_type name(Operand operand, order how = Names::default_order,              \
-                                   reach within = Names::default_reach) const volatile {           \
-    return atomic_update(abi::operation::op, location(), as_value(operand), Names::translate(how), \
-                         Names::translate(within));                                                \
+#define WARPCHECK_UPDATE(name, op, Operand)                                                       \
+  WARPCHECK_INLINE value_type name(Operand operand, order how = Names::default_order,             \
+                                   reach within = Names::default_reach) const volatile {          \
+    return atomic_update(abi::operation::op, location(), as_value(operand), Names::order_of(how), \
+                         Names::scope_of(within));                                                \
   }
   WARPCHECK_UPDATE(exchange, exchange, value_type)
   WARPCHECK_UPDATE(fetch_add, add, difference_type)
@@ -99,6 +100,21 @@ class standard_atomic {
   WARPCHECK_INLINE static Pointer as_value(std::ptrdiff_t elements) {
     return reinterpret_cast<Pointer>(elements * static_cast<std::ptrdiff_t>(sizeof(std::remove_pointer_t<Pointer>)));
   }
+};
+
+template <class T, class Names>
+class standard_atomic_ref : public standard_atomic<standard_atomic_ref<T, Names>, T, Names> {
+ public:
+  WARPCHECK_INLINE explicit standard_atomic_ref(T& object) : object_(&object) {}
+  standard_atomic_ref(const standard_atomic_ref&) = default;
+  standard_atomic_ref& operator=(const standard_atomic_ref&) = delete;
+  using standard_atomic_ref::standard_atomic::operator=;
+
+ private:
+  friend typename standard_atomic_ref::standard_atomic;
+  WARPCHECK_INLINE T* address() const { return object_; }
+
+  T* object_;
 };
 
 }  // namespace detail

@@ -1,0 +1,26 @@
+// The real library functions, for the hooks to pass host code's calls on to. The hooks cannot name these themselves:
+// wherever the linker is given --wrap, that would lead back to the hooks.
+#pragma once
+
+#include <warpcheck/detail/abi.hpp>
+
+namespace warpcheck::sim {
+
+struct HostLibrary {
+  void* (*move)(void*, const void*, std::size_t);
+  void* (*fill)(void*, int, std::size_t);
+  void* (*malloc)(std::size_t);
+  void* (*new_object)(std::size_t);
+  void* (*new_array)(std::size_t);
+  void (*free)(void*);
+  void (*delete_object)(void*);
+  void (*delete_array)(void*);
+  int (*acquire_guard)(void*);
+  void (*fail_assertion)(const char*, const char*, unsigned, const char*);
+  /// Writes the report first, and puts the verdict's status in place of the program's.
+  void (*exit_at_once)(int);
+};
+
+extern WARPCHECK_API const HostLibrary kHostLibrary;
+
+}  // namespace warpcheck::sim
