@@ -48,6 +48,7 @@ struct finding {
   std::string kernel;
   std::string memory;
   std::string help;
+  std::string cause;   ///< where the fix goes, if that is known; races with one cause make one finding
   std::string replay;  ///< empty unless the command is known to reproduce the finding
   std::uint64_t count = 1;
 };

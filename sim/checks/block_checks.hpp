@@ -3,7 +3,7 @@
 
 #include <array>
 #include <optional>
-#include <span>
+
 #include <unordered_map>
 #include <vector>
 
@@ -32,7 +32,7 @@ class alignas(kCacheLine) BlockChecks final : public BlockObserver {
 
   [[nodiscard]] TaskChecks& task() const { return *task_; }
   [[nodiscard]] const BlockOrder& order() const { return order_; }
-  [[nodiscard]] const Block& block() const { return *block_; }
+  [[nodiscard]] std::size_t kinds_of_fault() const { return tallies_.size(); }
   /// The store that waits to land may be a struct copy, which is announced before the read of its source.
   bool may_land_after_read(std::size_t size) { return std::exchange(unlanded_copy_size_, 0) == size; }
   void note_store(std::size_t size) { unlanded_copy_size_ = size; }
@@ -198,8 +198,15 @@ class alignas(kCacheLine) BlockChecks final : public BlockObserver {
     }
     observations_[observation_count_++ % kObservations] = last_strong_read_;
   }
-  [[nodiscard]] std::span<const Observation> observations() const {
-    return {observations_.get(), std::min(observation_count_, kObservations)};
+  /// The latest observation that precedes the event and meets the condition; null if there is none.
+  template <class Condition>
+  const Observation* find_observation(const Event& event, Condition condition) const {
+    for (std::size_t age = 1; age <= std::min(observation_count_, kObservations); ++age) {
+      const Observation& seen = observations_[(observation_count_ - age) % kObservations];
+      if (condition(seen) && order_.precedes({order_.serial(), seen.time, seen.thread}, event.epoch.thread))
+        return &seen;
+    }
+    return nullptr;
   }
   OpenLoad* open_load_at(Offset offset);
   void open_load(Offset offset, std::uint64_t value, SiteId site);

@@ -125,9 +125,8 @@ SiteId BlockOrder::narrow_scope_behind(const Epoch& event, ThreadIndex thread) c
 
 SiteId BlockOrder::unacquired_read_of(const Epoch& event) const {
   for (const ThreadSync& sync : syncs_) {
-    const auto saw_it = [&](const Clock& clock) { return clock_covers(clock, event); };
-    if (std::ranges::any_of(sync.observed.by_scope, saw_it) && !saw_it(sync.acquired.clock)) {
-      return sync.observed.last_read;
+    for (std::size_t level = 0; level < kScopeCount && !clock_covers(sync.acquired.clock, event); ++level) {
+      if (clock_covers(sync.observed.by_scope.at(level), event)) return sync.observed.read_by_scope.at(level);
     }
   }
   return 0;

@@ -5,6 +5,7 @@
 #include <bit>
 
 #include "sim/checks/describe.hpp"
+#include "sim/report/render.hpp"
 
 namespace warpcheck::sim {
 namespace {
@@ -28,6 +29,7 @@ void explain_scope(const Race& race, finding& result) {
   const scope needed = std::max(race.distance, scope::block);
   const bool is_one_of_the_two = race.narrow_scope == race.earlier_site || race.narrow_scope == race.later.site;
   const std::string line = describe_line(sites.stack(race.narrow_scope));
+  result.cause = line;
   result.message += fmt::format(": {} scope is too narrow", name_of(narrow.reach()));
   if (!is_one_of_the_two) {
     result.sites.push_back(describe_site(sites.stack(race.narrow_scope), describe_access(narrow), "too narrow"));
@@ -39,10 +41,10 @@ void explain_scope(const Race& race, finding& result) {
 void explain_hand_off(const Race& race, finding& result) {
   const std::string read = describe_line(sites.stack(race.hand_off));
   const std::string_view fence = fence_for(race.distance);
-  const std::string release =
-      fmt::format("put {} after {}:{}, before the atomic that signals (or make that a release)", fence,
-                  result.sites[0].file.substr(result.sites[0].file.rfind('/') + 1), result.sites[0].line);
+  const std::string release = fmt::format("put {} after {}, before the atomic that signals (or make that a release)",
+                                          fence, format_line(result.sites[0]));
   const std::string acquire = fmt::format("put {} after the read at {} (or make that an acquire)", fence, read);
+  result.cause = read;
   const bool both = race.lacks_release && race.lacks_acquire;
   result.notes.push_back(fmt::format("the hand-off at {} lacks {}", read,
                                      both                 ? "both its release and its acquire"
@@ -136,6 +138,7 @@ finding describe_split_update(const SplitUpdate& overtaken, const SplitUpdate* r
                                              : "a thread acts on a value that changes before its own update",
                  .sites = {describe_site(overtaken.load.site, task, block, thread),
                            describe_site(overtaken.update, task, block, thread)}};
+  result.cause = format_line(result.sites[0]) + ' ' + format_line(result.sites[1]);
   result.sites[0].action += " gave " + value(overtaken.load.value);
   result.notes.push_back(rival != nullptr
                              ? fmt::format("in between, {} loaded {} too",

@@ -82,19 +82,15 @@ bool BlockChecks::check_member(const Event& event, Record member, const Epoch& e
 
 bool BlockChecks::has_observed_latest(const Event& event) const {
   const Control version = version_at(event.offset);
-  return std::any_of(observations().rbegin(), observations().rend(), [&](const Observation& seen) {
-    return word_cell(seen.offset) == word_cell(event.offset) && seen.version == version &&
-           order_.precedes({order_.serial(), seen.time, seen.thread}, event.epoch.thread);
-  });
+  return find_observation(event, [&](const Observation& seen) {
+           return word_cell(seen.offset) == word_cell(event.offset) && seen.version == version;
+         }) != nullptr;
 }
 
 /// A read in this block by which the two sides of a race seem meant to be ordered.
 const BlockChecks::Observation* BlockChecks::hand_off_attempt(const Event& event, const Epoch& earlier) const {
-  const auto found = std::find_if(observations().rbegin(), observations().rend(), [&](const Observation& seen) {
-    if (word_cell(seen.offset) == word_cell(event.offset) ||
-        !order_.precedes({order_.serial(), seen.time, seen.thread}, event.epoch.thread)) {
-      return false;
-    }
+  return find_observation(event, [&](const Observation& seen) {
+    if (word_cell(seen.offset) == word_cell(event.offset)) return false;
     const Space space = space_of(seen.offset);
     const abi::operation op = sites.access(seen.site).op();
     const bool is_flag_or_lock = op <= abi::operation::compare_exchange;
@@ -107,7 +103,6 @@ const BlockChecks::Observation* BlockChecks::hand_off_attempt(const Event& event
     });
     return signalled;
   });
-  return found == observations().rend() ? nullptr : &*found;
 }
 
 void BlockChecks::note_race(const Event& event, Record member, finding_kind kind, severity level, SiteId culprit) {

@@ -5,9 +5,12 @@
 namespace warpcheck::sim {
 
 void Observed::join(const Observed& other) {
-  for (std::size_t level = 0; level < kScopeCount; ++level) by_scope.at(level).join(other.by_scope.at(level));
+  for (std::size_t level = 0; level < kScopeCount; ++level) {
+    if (other.by_scope.at(level).empty()) continue;
+    by_scope.at(level).join(other.by_scope.at(level));
+    read_by_scope.at(level) = other.read_by_scope.at(level);
+  }
   missed.join(other.missed);
-  last_read = other.last_read;
 }
 
 Knowledge Observed::acquired_at(scope reach, SiteId acquirer) const {
@@ -56,7 +59,7 @@ void Publication::prune(bool (*has_finished)(Serial)) {
 }
 
 Observed Publication::observe(const Seat& reader, scope reach, SiteId read) const {
-  Observed seen{{}, missed_, read};
+  Observed seen{{}, missed_, {read, read, read, read}};
   const auto take = [&](const Clock& offered, scope distance) {
     if (distance <= reach) {
       seen.by_scope.at(level_of(distance)).join(offered);

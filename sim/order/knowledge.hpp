@@ -58,7 +58,7 @@ struct Seat {
 struct Observed {
   std::array<Clock, kScopeCount> by_scope;
   NearMiss missed;
-  SiteId last_read = 0;
+  std::array<SiteId, kScopeCount> read_by_scope{};  ///< the read that last added to each
 
   void join(const Observed& other);
   [[nodiscard]] Knowledge acquired_at(scope reach, SiteId acquirer) const;

@@ -38,10 +38,7 @@ void add_new_texts(std::vector<std::string>& into, std::vector<std::string>& fro
 
 bool same_cause(const finding& one, const finding& other) {
   if (one.kind != other.kind || one.severity != other.severity) return false;
-  // These name the line to change in their help, or in their first two sites.
-  if (one.kind == finding_kind::scope_race) return one.help == other.help;
-  if (one.kind == finding_kind::atomicity_violation)
-    return names_line(one, other.sites[0]) && names_line(one, other.sites[1]);
+  if (!one.cause.empty() && one.cause == other.cause) return true;
   return names_all_lines(one, other) && names_all_lines(other, one);
 }
 

@@ -81,6 +81,15 @@ BlockChecks* HostThread::checks_for(Offset offset, std::size_t size, Pc pc, Acce
   return is_alone_ ? nullptr : stretch();
 }
 
+// The host may never call in again, so its findings cannot wait for the end of the stretch. Their counts do.
+void HostThread::report_new_faults() {
+  const std::size_t faults = stretch_->checks().kinds_of_fault();
+  if (std::exchange(stretch_->faults_reported, faults) == faults) return;
+  results found = collect_results(stretch_->task());
+  for (finding& each : found.findings) each.count = 0;
+  simulator_->reporter().add(std::move(found));
+}
+
 void HostThread::let_device_run(Offset offset, std::size_t size) {
   // A host that polls this often for a value that never changes is taken to wait for ever.
   constexpr std::uint64_t kPatience = 1U << 20U;
@@ -110,6 +119,7 @@ void HostThread::access(Offset offset, std::size_t size, Pc pc, Access access) {
     checks->volatile_access(offset, size, access.writes(), pc);
     if (!access.writes()) checks->fence(memory_order::acquire, scope::system, pc);
   }
+  report_new_faults();
 }
 
 std::uint64_t HostThread::atomic(Offset offset, const AtomicOperation& operation, Pc pc) {
@@ -120,6 +130,7 @@ std::uint64_t HostThread::atomic(Offset offset, const AtomicOperation& operation
   if (checks == nullptr) return operation.perform_unchecked(address_of(offset), Space::global);
   const std::uint64_t found = checks->atomic(offset, operation, pc);
   if (access.reads()) checks->result_used();
+  report_new_faults();
   return found;
 }
 

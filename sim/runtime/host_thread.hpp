@@ -29,6 +29,7 @@ class HostThread {
   /// Null if the access needs no check for races.
   BlockChecks* checks_for(Offset offset, std::size_t size, Pc pc, Access access);
   BlockChecks* stretch();
+  void report_new_faults();
   void let_device_run(Offset offset, std::size_t size);
 
   Simulator* simulator_;

@@ -32,7 +32,8 @@ class KernelRun final : public Operation {
         request_(std::move(request)),
         history_(&simulator.trial_budget().kernel(reinterpret_cast<const void*>(request_.kernel.run))) {
     if (history_->name.empty()) {
-      history_->name = request_.kernel.name != nullptr ? request_.kernel.name : "the lambda launched at " + describe_line(request_.where);
+      history_->name = request_.kernel.name != nullptr ? request_.kernel.name
+                                                       : "the lambda launched at " + describe_line(request_.where);
     }
     task()->name = history_->name;
   }

@@ -25,6 +25,8 @@ class LoneThread {
     return learned;
   }
 
+  std::size_t faults_reported = 0;
+
  private:
   TaskChecks task_;
   Block block_;

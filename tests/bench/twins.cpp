@@ -11,19 +11,12 @@
 #include <iostream>
 #include <map>
 #include <numeric>
-#include <random>
 #include <string>
 #include <vector>
 
-namespace {
+#include "random_input.hpp"
 
-template <class T>
-std::vector<T> random_below(int count, int bound) {
-  static std::minstd_rand random(1);  // NOLINT(cert-msc32-c, cert-msc51-cpp): the same input every time
-  std::vector<T> values(static_cast<std::size_t>(count));
-  std::ranges::generate(values, [&] { return static_cast<T>(random() % static_cast<unsigned>(bound)); });
-  return values;
-}
+namespace {
 
 template <class T>
 cl::Buffer upload(std::vector<T> values) {
