@@ -19,6 +19,8 @@
 #define __managed__
 #define __noinline__
 
+// Clang has its own forms of these for the device.
+#include <new>
 #pragma clang force_cuda_host_device begin
 #include <cuda_runtime.h>
 

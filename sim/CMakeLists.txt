@@ -50,7 +50,7 @@ target_compile_definitions(warpcheck_internals INTERFACE XXH_INLINE_ALL)
 target_link_libraries(warpcheck_internals INTERFACE warpcheck_warnings Boost::headers CLI11::CLI11 fmt::fmt
                       nlohmann_json::nlohmann_json Threads::Threads)
 
-file(GLOB common_sources CONFIGURE_DEPENDS options/*.cpp ../models/*.cpp)
+file(GLOB common_sources CONFIGURE_DEPENDS explore/*.cpp options/*.cpp ../models/*.cpp)
 add_library(warpcheck_common STATIC ${common_sources})
 target_link_libraries(warpcheck_common PUBLIC warpcheck_internals)
 
@@ -98,7 +98,7 @@ target_compile_options(warpcheck_checked INTERFACE ${instrument_flags})
 target_link_options(warpcheck_checked INTERFACE ${link_flags})
 target_link_libraries(warpcheck_checked INTERFACE warpcheck_hooks warpcheck_runtime)
 
-file(GLOB driver_sources CONFIGURE_DEPENDS driver/*.cpp rewriter/*.cpp)
+file(GLOB driver_sources CONFIGURE_DEPENDS driver/*.cpp litmus/*.cpp rewriter/*.cpp)
 add_library(warpcheck_driver STATIC ${driver_sources} platform/process.cpp)
 target_link_libraries(warpcheck_driver PUBLIC warpcheck_common)
 

@@ -23,12 +23,14 @@ add_test(NAME kernels.${other_parallel} COMMAND kernel_tests)
 set_tests_properties(kernels.${other_parallel} PROPERTIES ENVIRONMENT
                      "LD_LIBRARY_PATH=$<TARGET_FILE_DIR:other_runtime>;DYLD_LIBRARY_PATH=$<TARGET_FILE_DIR:other_runtime>")
 
+set(WARPCHECK_LITMUS "" CACHE PATH "A folder of litmus suites, each with an expected.csv")
+
 # The command line, as a user meets it.
 file(GLOB command_sources CONFIGURE_DEPENDS command_line/*.cpp)
 add_executable(command_line_tests ${command_sources})
 target_link_libraries(command_line_tests PRIVATE doctest_main warpcheck_driver)
 target_compile_definitions(command_line_tests PRIVATE WARPCHECK_BUILD="${PROJECT_BINARY_DIR}"
-                           WARPCHECK_SOURCE="${PROJECT_SOURCE_DIR}")
+                           WARPCHECK_SOURCE="${PROJECT_SOURCE_DIR}" WARPCHECK_LITMUS="${WARPCHECK_LITMUS}")
 add_dependencies(command_line_tests warpcheck)
 foreach(source IN LISTS command_sources)
   get_filename_component(name ${source} NAME_WE)

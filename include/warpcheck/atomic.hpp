@@ -28,7 +28,6 @@ class atomic_operations {
  public:
   using value_type = typename checked_type<std::remove_cv_t<T>>::type;
 
-  // NOLINTBEGIN(modernize-use-nodiscard): an update is as often made for its effect alone
   WARPCHECK_PRIMITIVE value_type load(memory_order order = Order, scope reach = Scope) const {
     return atomic_read(location(), order_for_load(order), reach);
   }
@@ -83,7 +82,6 @@ class atomic_operations {
   WARPCHECK_PRIMITIVE value_type operator--() const { return *this -= 1; }
   WARPCHECK_PRIMITIVE value_type operator++(int) const { return fetch_add(1); }
   WARPCHECK_PRIMITIVE value_type operator--(int) const { return fetch_sub(1); }
-  // NOLINTEND(modernize-use-nodiscard)
 
  private:
   friend Self;

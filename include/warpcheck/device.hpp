@@ -7,6 +7,7 @@
 
 #include <atomic>
 #include <limits>
+#include <map>
 #include <new>
 #include <stdexcept>
 #include <utility>
@@ -97,6 +98,14 @@ class buffer {
   std::size_t size_;
 };
 
+template <class Outcome>
+struct exploration {
+  /// Each outcome, with the events of one execution that leads to it.
+  std::map<Outcome, std::vector<std::string>> outcomes;
+  /// It has a gap if outcomes may be missing.
+  warpcheck::report report;
+};
+
 class device {
  public:
   /// Throws std::invalid_argument for an unknown model or profile.
@@ -131,6 +140,19 @@ class device {
   template <class Kernel>
   report launch(extent grid, extent block, const Kernel& kernel) const {
     return launch(grid, block, 0, kernel);
+  }
+
+  /// Finds every state that the model lets a small launch leave, and calls `observe()` with each in device memory.
+  template <class Kernel, class Observe>
+  auto explore(extent grid, extent block, const Kernel& kernel, Observe observe) const {
+    using outcome = decltype(observe());
+    std::map<outcome, std::vector<std::string>> outcomes;
+    report found = detail::run(options_, abi::bind(nullptr, detail::kernel_body<Kernel>{kernel}), grid.shape(),
+                               block.shape(), 0, [&](const auto& witness) {
+                                 const auto [entry, is_new] = outcomes.try_emplace(observe());
+                                 if (is_new) entry->second = witness();
+                               });
+    return exploration<outcome>{std::move(outcomes), std::move(found)};
   }
 
  private:

@@ -1,6 +1,9 @@
 // The interface between the simulator and a memory model.
 #pragma once
 
+#include <warpcheck/execution.hpp>
+#include <warpcheck/memory_order.hpp>
+
 #include <string_view>
 
 namespace warpcheck {
@@ -19,11 +22,21 @@ struct ordering_rules {
   bool observation_orders = false;
   /// A release store carries over to the same thread's later relaxed stores to that location.
   bool release_covers_later_stores = false;
+  /// A seq_cst access is a seq_cst fence, and then an access that only acquires.
+  bool seq_cst_is_a_fence = false;
+  /// The axioms use `execution::fence_order`, so the explorer has to try each.
+  bool orders_fences = false;
+
+  [[nodiscard]] constexpr scope effective(scope named) const {
+    return !scopes_apply ? scope::system : named == scope::warp && !warp_is_a_scope ? scope::block : named;
+  }
 };
 
 struct model {
   std::string_view name;
   ordering_rules rules;
+  /// The reference, which `explore` and `litmus` use.
+  void (*axioms)(const execution&, judgement&);
 };
 
 }  // namespace warpcheck

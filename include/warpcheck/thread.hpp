@@ -11,7 +11,7 @@ using lane_mask = abi::lane_mask;
 inline constexpr lane_mask all_lanes = ~lane_mask{0};
 
 /// What a kernel lambda is given: where it runs, and how it works with its block and its warp.
-// NOLINTBEGIN(readability-convert-member-functions-to-static, modernize-use-nodiscard): only a kernel has a `thread`
+// NOLINTBEGIN(readability-convert-member-functions-to-static): only a kernel has a `thread`
 class thread {
  public:
   WARPCHECK_PRIMITIVE index3 index() const { return detail::thread_index(); }
@@ -62,6 +62,6 @@ class thread {
   WARPCHECK_PRIMITIVE bool any(bool vote, lane_mask lanes = all_lanes) const { return ballot(vote, lanes) != 0; }
   WARPCHECK_PRIMITIVE bool all(bool vote, lane_mask lanes = all_lanes) const { return ballot(!vote, lanes) == 0; }
 };
-// NOLINTEND(readability-convert-member-functions-to-static, modernize-use-nodiscard)
+// NOLINTEND(readability-convert-member-functions-to-static)
 
 }  // namespace warpcheck

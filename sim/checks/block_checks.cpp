@@ -27,10 +27,11 @@ void BlockChecks::begin(TaskChecks& task, Block& block) {
   recent_allocations_ = {};
   recent_nodes_ = {};
   cleared_sets_ = {};
-  probe_ = nullptr;
-  if (Trial* trial = task.trial(); trial != nullptr && trial->stale_load) {
-    if (trial->stale_load->block_number == block.number) probe_ = &*trial->stale_load;
-  }
+  Trial* trial = task.trial();
+  probe_ = trial != nullptr && trial->stale_load && trial->stale_load->block_number == block.number
+               ? &*trial->stale_load
+               : nullptr;
+  stale_values_ = trial != nullptr && trial->stale_values ? &*trial->stale_values : nullptr;
 }
 
 void BlockChecks::publish_stamps() const {

@@ -186,7 +186,10 @@ class alignas(kCacheLine) BlockChecks final : public BlockObserver {
 
   // strong_access.cpp
   bool prepare_strong(Offset offset, std::size_t size, Pc pc, Access access);
-  void check_strong(Offset offset, std::size_t size, SiteId site, const Meaning& meaning);
+  void check_strong(Offset offset, std::size_t size, SiteId site, const Meaning& meaning,
+                    const StaleValues::Version* stale);
+  /// Returns the older version that a load gets in place of `found`, if any.
+  const StaleValues::Version* track_versions(Offset offset, const AtomicOperation& operation, std::uint64_t found);
   void record_strong(const Event& event, Cell cell, bool writes);
   Publication& publication_at(Offset offset);
   void observe() {
@@ -252,6 +255,7 @@ class alignas(kCacheLine) BlockChecks final : public BlockObserver {
   std::vector<SplitUpdate> split_updates_;
   bool last_atomic_was_split_ = false;
   StaleLoadProbe* probe_ = nullptr;
+  StaleValues* stale_values_ = nullptr;
 
   Landing landing_;
   std::vector<Tally> tallies_;

@@ -101,7 +101,7 @@ bool BlockOrder::is_sealed(const Epoch& event) const {
     return phase_is_over || is_done_with_phase(block_->threads[event.thread]);
   const unsigned warp = block_->warp_of(event.thread);
   if (warps_[warp].released_until > event.time) return false;
-  const auto first = block_->threads.begin() + static_cast<std::ptrdiff_t>(warp * block_->warp_size);
+  const auto first = block_->threads.begin() + std::ptrdiff_t{warp} * block_->warp_size;
   return phase_is_over || std::all_of(first, first + std::popcount(block_->warps[warp].all), is_done_with_phase);
 }
 

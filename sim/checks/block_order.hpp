@@ -25,8 +25,7 @@ struct Meaning {
 constexpr Meaning meaning_of(Access access, const ordering_rules& rules) {
   const memory_order order = access.order();
   const bool both = order >= memory_order::acq_rel || rules.every_atomic_synchronizes;
-  const scope widened = rules.warp_is_a_scope ? access.reach() : std::max(access.reach(), scope::block);
-  return {rules.scopes_apply ? widened : scope::system, both || order == memory_order::acquire,
+  return {rules.effective(access.reach()), both || order == memory_order::acquire,
           both || order == memory_order::release};
 }
 

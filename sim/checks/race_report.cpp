@@ -94,7 +94,8 @@ finding describe_race(const Race& race, const Task& task, const Block& block) {
   if (const auto allocation = nearest_allocation(block, race.later.offset)) {
     result.memory = describe_memory(*allocation, race.later.offset);
   }
-  for (const auto& [side, owner] : {std::pair(&result.sites[0], &earlier_task), std::pair(&result.sites[1], &task)}) {
+  for (const auto& [side, owner] :
+       {std::pair(&result.sites.front(), &earlier_task), std::pair(&result.sites.back(), &task)}) {
     if (across_tasks && owner->kind == TaskKind::kernel) side->actor += " of " + owner->name;
   }
 

@@ -64,13 +64,15 @@ void BlockChecks::record_strong(const Event& event, Cell cell, bool writes) {
 }
 
 /// Needs the lock of the words.
-void BlockChecks::check_strong(Offset offset, std::size_t size, SiteId site, const Meaning& meaning) {
+void BlockChecks::check_strong(Offset offset, std::size_t size, SiteId site, const Meaning& meaning,
+                               const StaleValues::Version* stale) {
   const Access access = sites.access(site);
   const auto control = control_at(offset);
   Control flags = control.load(std::memory_order_relaxed);
   Publication* publication = (flags & kPublished) != 0 ? &publication_at(offset) : nullptr;
   const bool acquires = access.reads() && meaning.acquires;
-  if (access.reads() && (publication != nullptr || acquires)) order_.read(offset, publication, meaning, site);
+  const Publication* offered = stale == nullptr ? publication : stale->publication ? &*stale->publication : nullptr;
+  if (access.reads() && (offered != nullptr || acquires)) order_.read(offset, offered, meaning, site);
 
   const Event event{offset, size, site, order_.now()};
   for_each_cell(offset, size, [&](Cell cell) { record_strong(event, cell, access.writes()); });
@@ -88,11 +90,26 @@ void BlockChecks::check_strong(Offset offset, std::size_t size, SiteId site, con
     flags += kVersionStep;
     control.store(flags, std::memory_order_relaxed);
   }
-  last_strong_read_ = {offset, flags / kVersionStep, event.epoch.time, event.epoch.thread, site};
+  last_strong_read_ = {offset, flags / kVersionStep - (stale != nullptr ? 1 : 0), event.epoch.time, event.epoch.thread,
+                       site};
   if (releases || (acquires && order_.has_private_knowledge())) {
     end_simple_phase();
     publish_stamps();
   }
+}
+
+const StaleValues::Version* BlockChecks::track_versions(Offset offset, const AtomicOperation& operation,
+                                                        std::uint64_t found) {
+  const StaleValues::Place place(offset, space_of(offset) == Space::shared ? order_.serial() : 0);
+  if (Access(Strength::atomic, operation.form()).order() == memory_order::seq_cst) stale_values_->forget();
+  if (!operation.writes_over(found)) {
+    return stale_values_->read(place, found, order_.now(), operation.op() == abi::operation::load,
+                               [&](const Epoch& epoch) { return order_.precedes(epoch, order_.now().thread); });
+  }
+  const bool is_published = (control_at(offset).load(std::memory_order_relaxed) & kPublished) != 0;
+  stale_values_->wrote(place, {found, is_published ? std::optional(publication_at(offset)) : std::nullopt, {}},
+                       operation.truncated(operation.apply(found, space_of(offset))), order_.now());
+  return nullptr;
 }
 
 std::uint64_t BlockChecks::atomic(Offset offset, const AtomicOperation& operation, Pc pc) {
@@ -123,7 +140,9 @@ std::uint64_t BlockChecks::atomic(Offset offset, const AtomicOperation& operatio
                                                : Access(Strength::atomic, abi::operation::load, size,
                                                         operation.order_on_failure(), declared.reach());
     site = sites.intern(pc, access);
-    check_strong(offset, size, site, meaning_of(access, task_->rules()));
+    const StaleValues::Version* stale = stale_values_ == nullptr ? nullptr : track_versions(offset, operation, found);
+    check_strong(offset, size, site, meaning_of(access, task_->rules()), stale);
+    if (stale != nullptr) found = stale->value;
     changed = writes && store_bits(address_of(offset), size, operation.apply(found, space)) != found;
   } else {
     found = operation.perform_unchecked(address_of(offset), space);
@@ -165,7 +184,8 @@ void BlockChecks::volatile_access(Offset offset, std::size_t size, bool writes, 
   // The access is made after this returns, and must see or leave the value that goes with the shadow state.
   const SiteId site = sites.intern(pc, access);
   landing_.word_lock.emplace(offset, size);
-  check_strong(offset, size, site, meaning_of(access, task_->rules()));
+  if (stale_values_ != nullptr) stale_values_->forget();
+  check_strong(offset, size, site, meaning_of(access, task_->rules()), nullptr);
   if (!runs_on_worker()) {
     landing_.word_lock.reset();
     return;
@@ -181,6 +201,7 @@ void BlockChecks::volatile_access(Offset offset, std::size_t size, bool writes, 
 void BlockChecks::fence(memory_order order, scope reach, Pc pc) {
   if (!enabled_) return;
   const Access access(Strength::atomic, abi::operation::load, Access::kAggregate, order, reach);
+  if (stale_values_ != nullptr && order == memory_order::seq_cst) stale_values_->forget();
   settle_deferred();
   order_.fence(meaning_of(access, task_->rules()), sites.intern(pc, access));
   end_simple_phase();
@@ -190,7 +211,7 @@ void BlockChecks::fence(memory_order order, scope reach, Pc pc) {
 OpenLoad* BlockChecks::open_load_at(Offset offset) {
   if (open_loads_.empty()) return nullptr;
   auto& loads = open_loads_[order_.now().thread];
-  const auto found = std::ranges::find(loads, offset, &OpenLoad::offset);
+  auto* const found = std::ranges::find(loads, offset, &OpenLoad::offset);
   return found == loads.end() ? nullptr : &*found;
 }
 

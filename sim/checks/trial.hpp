@@ -6,6 +6,7 @@
 #include "sim/checks/publications.hpp"
 #include "sim/checks/snapshot.hpp"
 #include "sim/checks/split_updates.hpp"
+#include "sim/checks/stale_values.hpp"
 
 namespace warpcheck::sim {
 
@@ -30,6 +31,7 @@ struct StaleLoadProbe {
 struct Trial {
   Snapshot snapshot;
   Publications publications{&global_publications()};
+  std::optional<StaleValues> stale_values;
   std::optional<FillProbe> fill;
   std::optional<StaleLoadProbe> stale_load;
   /// A hash of what the kernel would have printed.

@@ -4,7 +4,6 @@
 
 #include "sim/cli/commands.hpp"
 #include "sim/driver/toolchain.hpp"
-#include "sim/driver/unsupported.hpp"
 #include "sim/options/options.hpp"
 
 namespace warpcheck::cli {
@@ -16,6 +15,10 @@ constexpr const char* kUsage = R"(warpcheck runs GPU kernels on the CPU, and rep
       Build a program and run it with every check on. `warpcheck run --help` lists the options.
   warpcheck cc [nvcc flags]
       Stand in for nvcc. The program checks itself, with the options in WARPCHECK_OPTIONS.
+  warpcheck explore FILE... [nvcc flags] [OPTIONS] [-- ARGUMENTS]
+      List every output that the memory model allows a small program.
+  warpcheck litmus FILE... [OPTIONS]
+      Decide PTX litmus tests.
 
 Exit status: 66 for an error finding, 67 for an incomplete check, 64 for bad usage or a failed build;
 otherwise the program's own.
@@ -30,7 +33,8 @@ int dispatch(const Command& words) {
   }
   const std::string& command = words[1];
   const Command rest(words.begin() + 2, words.end());
-  if (command == "run") return run(words.front(), rest);
+  if (command == "run" || command == "explore") return run(words.front(), command, rest);
+  if (command == "litmus") return litmus(rest);
   if (command == "cc") return cc(rest);
   if (command == "--version") {
     fmt::print("warpcheck {}\n", driver::kVersion);
@@ -48,7 +52,5 @@ int dispatch(const Command& words) {
 int main(int count, char** words) try {
   return warpcheck::cli::dispatch({words, words + count});
 } catch (const std::exception& error) {
-  static_cast<void>(std::fprintf(stderr, "warpcheck: %s\n", error.what()));
-  const bool is_unsupported = dynamic_cast<const warpcheck::driver::Unsupported*>(&error) != nullptr;
-  return is_unsupported ? warpcheck::kExitIncomplete : warpcheck::kExitUsage;
+  return warpcheck::cli::report_failure(error);
 }

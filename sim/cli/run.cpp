@@ -11,19 +11,19 @@
 
 namespace warpcheck::cli {
 
-int run(const std::string& invoked_as, const Command& words) {
-  Options options;
-  CLI::App app(
-      "Builds a CUDA, HIP or C++ program and runs it with every check on.\n"
-      "  warpcheck run FILE... [nvcc flags] [OPTIONS] [-- ARGUMENTS]\n",
-      "warpcheck run");
+int run(const std::string& invoked_as, const std::string& command, const Command& words) {
+  Options options{.explores = command == "explore"};
+  CLI::App app(std::string(options.explores ? "Lists every output that the memory model allows a small program."
+                                            : "Builds a CUDA, HIP or C++ program and runs it with every check on.") +
+                   "\n  warpcheck " + command + " FILE... [nvcc flags] [OPTIONS] [-- ARGUMENTS]\n",
+               "warpcheck " + command);
   add_options(app, options);
 
   // nvcc's flags do not follow the usual syntax, so the two kinds are parted first.
   const auto end = std::ranges::find(words, "--");
   Command own;
   Command flags;
-  options.command = {invoked_as, "run"};
+  options.command = {invoked_as, command};
   for (auto word = words.begin(); word != end; ++word) {
     const std::string name = word->substr(0, word->find('='));
     const CLI::Option* option = name.starts_with('-') ? app.get_option_no_throw(name) : nullptr;
@@ -35,22 +35,12 @@ int run(const std::string& invoked_as, const Command& words) {
     word = last;
   }
   if (end != words.end()) options.program_arguments.assign(end + 1, words.end());
-  try {
-    app.parse(Command(own.rbegin(), own.rend()));
-  } catch (const CLI::CallForHelp& request) {
-    return app.exit(request);
-  } catch (const CLI::ParseError& error) {
-    throw UsageError(error.what());
-  }
+  if (!parse_or_show_help(app, own)) return 0;
 
   const driver::Job job = driver::parse_nvcc_flags(flags, device_named(options.device));
   if (job.goal != driver::Goal::program)
     throw UsageError("`run` builds a whole program; use `warpcheck cc` for a part");
-  const auto is_report = [&](const driver::Input& input) {
-    std::error_code ignored;
-    return std::filesystem::equivalent(input.path, options.json, ignored);
-  };
-  if (std::ranges::any_of(job.inputs, is_report)) throw UsageError("--json would overwrite " + options.json);
+  for (const driver::Input& input : job.inputs) refuse_to_overwrite(options.json, {input.path});
   std::filesystem::path program;
   try {
     program = driver::cached_program(job, flags);

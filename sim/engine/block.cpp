@@ -11,7 +11,8 @@ void Block::reset(abi::index3 new_shape, unsigned new_warp_size) {
     watches.resize(live);
     warp_calls.resize(live);
     warps.assign((live + warp_size - 1) / warp_size, {});
-    for (ThreadIndex index = 0; index < live; ++index) {
+    for (unsigned rank = 0; rank < live; ++rank) {
+      const auto index = static_cast<ThreadIndex>(rank);
       threads[index] = {.block = this, .position = position_in(shape, index), .index = index};
       warps[warp_of(index)].all |= abi::lane_mask{1} << lane_of(index);
     }

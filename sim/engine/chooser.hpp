@@ -8,10 +8,11 @@
 namespace warpcheck::sim {
 
 enum class Choice : std::uint8_t {
-  block,       ///< which runnable block goes next
-  thread,      ///< which ready thread of the block goes next
-  preempt,     ///< 1 to stop the thread before this access
-  leave_block  ///< 1 to give another block a turn after a pre-emption
+  block,        ///< which runnable block goes next
+  thread,       ///< which ready thread of the block goes next
+  preempt,      ///< 1 to stop the thread before this access
+  leave_block,  ///< 1 to give another block a turn after a pre-emption
+  stale_value   ///< how many writes back a load reads
 };
 
 class Chooser {

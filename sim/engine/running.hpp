@@ -8,6 +8,7 @@
 namespace warpcheck::sim {
 
 class BlockObserver;
+class Tracer;
 struct Thread;
 
 struct Running {
@@ -32,6 +33,8 @@ struct Running {
 
   Thread* thread = nullptr;
   BlockObserver* observer = nullptr;
+  /// If set, the thread runs alone for the explorer, and has neither a block nor an observer.
+  Tracer* tracer = nullptr;
 };
 
 }  // namespace warpcheck::sim

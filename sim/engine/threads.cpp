@@ -16,7 +16,7 @@ namespace warpcheck::sim {
     Thread* next = worker.next_thread(*thread.block);
     if (next != nullptr && next->fiber == nullptr) {
       next->fiber = self;
-      worker.enter(*next);
+      enter(*next);
     } else {
       worker.fibers_.park(self);
       worker.switch_to(next);
@@ -143,7 +143,8 @@ void Worker::exit_thread(Thread& thread) {
   Warp& warp = block.warps[warp_index];
   warp.live &= ~(abi::lane_mask{1} << block.lane_of(thread.index));
   if (warp.in_call != 0) complete_warp_calls(block, warp_index);
-  if (--block.live == block.at_barrier && block.live > 0) release_barrier(block);
+  --block.live;
+  if (block.live == block.at_barrier && block.live > 0) release_barrier(block);
 }
 
 [[gnu::noinline]] void Worker::release_barrier(Block& block) {

@@ -174,7 +174,8 @@ void Worker::work() {
   unsigned rounds_at_mark = 0;
   std::uint64_t mark = 0;
   for (std::uint64_t round = 1; !launch_->stopped(); ++round) {
-    std::size_t wanted = waiting_.empty() || std::exchange(invited_, false) || round % kRoundsPerForcedAdmission == 0;
+    std::size_t wanted =
+        waiting_.empty() || std::exchange(invited_, false) || round % kRoundsPerForcedAdmission == 0 ? 1 : 0;
     if (should_admit(fruitless_rounds)) wanted = 1 + waiting_.size() / 4;
     if (chooser_ != nullptr) wanted = SIZE_MAX;
     bool is_full = false;

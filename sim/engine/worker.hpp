@@ -67,7 +67,7 @@ class alignas(kCacheLine) Worker {
   [[noreturn]] static void fiber_main();
   Thread* next_thread(Block& block);
   Thread* next_after_waits(Block& block);
-  void enter(Thread& thread);
+  static void enter(Thread& thread);
   /// Returns the running thread's `result` once it resumes. Null goes back to `resume`.
   std::uint64_t switch_to(Thread* next) noexcept;
   void pause(Thread& thread, ThreadState state, Pc pc);

@@ -13,6 +13,8 @@ sim::RunSettings settings_for(const device_options& options) try {
   sim::RunSettings settings = sim::simulator().settings();
   if (!options.model.empty()) settings.memory_model = &model_named(options.model);
   if (!options.profile.empty()) settings.device = &device_named(options.profile);
+  if (options.own_model != nullptr) settings.memory_model = options.own_model;
+  if (options.budget != 0) settings.budget = options.budget;
   if (options.seed) settings.seed = options.seed;
   if (options.jobs != 0) settings.jobs = options.jobs;
   return settings;
@@ -60,7 +62,7 @@ void copy(void* to, const void* from, std::size_t bytes) {
 }
 
 report run(const device_options& options, const abi::bound_kernel& kernel, abi::index3 grid, abi::index3 block,
-           std::size_t dynamic_shared) {
+           std::size_t dynamic_shared, const outcome_visitor& visit) {
   const auto call = sim::call_simulator();
   const sim::RunSettings settings = settings_for(options);
   results found;
@@ -72,13 +74,19 @@ report run(const device_options& options, const abi::bound_kernel& kernel, abi::
                              .where = sim::capture_stack(WARPCHECK_CALLER),
                              .settings = settings,
                              .receive = [&](results ended) { found = std::move(ended); }};
+  std::unique_ptr<sim::LaunchOutcomes> outcomes;
+  if (visit) request.receive_outcomes = [&](std::unique_ptr<sim::LaunchOutcomes> all) { outcomes = std::move(all); };
   if (const std::string reason = sim::why_illegal(request); !reason.empty()) {
     kernel.destroy(kernel.closure);
     throw std::invalid_argument("warpcheck: illegal launch: " + reason);
   }
   sim::issue_kernel(*call, sim::Streams::kDefault, std::move(request));
   wait(*call);
-  if (call->reports_every_launch()) call->reporter().add(found);
+
+  for (std::size_t index = 0; outcomes && index < outcomes->size(); ++index) {
+    outcomes->apply(index);
+    visit([&] { return outcomes->witness(index); });
+  }
   return {std::move(found), call->reports_every_launch()};
 }
 

@@ -8,19 +8,27 @@ namespace {
 
 constexpr Offset kHugePage = Offset{1} << 21U;
 
-Offset gap_around(std::size_t size) { return std::clamp<Offset>(size, Offset{1} << 17U, Offset{1} << 30U); }
+Offset least_gap(std::size_t size) { return std::clamp<Offset>(size, Offset{1} << 17U, Offset{1} << 30U); }
 
 Offset end_with_gap(const Allocation& allocation) {
-  return allocation.offset + allocation.size + gap_around(allocation.size);
+  return allocation.offset + allocation.size + least_gap(allocation.size);
+}
+
+/// An overrun by a whole grid's worth of elements must not reach the next buffer, as long as there is room to spare.
+Offset spare_gap(std::size_t allocations) {
+  return allocations < 512 ? Offset{1} << 27U : allocations < 8192 ? Offset{1} << 22U : 0;
 }
 
 }  // namespace
 
 std::optional<Offset> Allocations::find_room(Offset from, std::size_t size) {
-  const Offset gap = gap_around(size);
+  const Offset gap = least_gap(size);
   const Offset alignment = size >= kHugePage ? kHugePage : Offset{1} << 14U;
   Offset start = round_up(from + gap, alignment);
   auto next = by_offset_.lower_bound(from);
+  if (next != by_offset_.begin()) {
+    if (const Allocation& below = std::prev(next)->second; end_with_gap(below) > from) --next;
+  }
   while (next != by_offset_.end() && next->first < start + size + gap) {
     if (next->second.freed_at) {
       next = by_offset_.erase(next);
@@ -36,7 +44,7 @@ std::optional<Offset> Allocations::find_room(Offset from, std::size_t size) {
 const Allocation* Allocations::allocate(std::size_t size, MemoryKind kind, const CallStack& where, const char* name) {
   if (size >= kArenaSize) return nullptr;
   const std::scoped_lock lock(mutex_);
-  std::optional<Offset> start = find_room(cursor_, size);
+  std::optional<Offset> start = find_room(cursor_ + spare_gap(by_offset_.size()), size);
   if (!start) start = find_room(kGlobalStart, size);
   if (!start) return nullptr;
   const Allocation& made = by_offset_[*start] = {*start, size, kind, name, where, std::nullopt};

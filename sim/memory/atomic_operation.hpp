@@ -9,11 +9,17 @@
 
 namespace warpcheck::sim {
 
+constexpr std::uint64_t low_bytes(std::uint64_t bits, std::size_t size) {
+  return bits & ~std::uint64_t{0} >> (64 - 8 * size);
+}
+
 class AtomicOperation {
  public:
   AtomicOperation(abi::atomic_form form, std::uint64_t operand, std::uint64_t expected)
       : form_(form), operand_(operand), expected_(expected) {}
 
+  [[nodiscard]] std::uint64_t expected() const { return expected_; }
+  [[nodiscard]] std::uint64_t truncated(std::uint64_t bits) const { return low_bytes(bits, size()); }
   [[nodiscard]] abi::atomic_form form() const { return form_; }
   [[nodiscard]] abi::operation op() const { return static_cast<abi::operation>(field(0, 4)); }
   [[nodiscard]] std::size_t size() const { return field(9, 4); }

@@ -18,7 +18,7 @@ constexpr const char* kHandOver = "WARPCHECK_RUN";
 
 std::string check_regex(const std::string& pattern) {
   try {
-    const std::regex compiled(pattern);
+    static_cast<void>(std::regex(pattern));
     return {};
   } catch (const std::regex_error& error) {
     return error.what();
@@ -28,18 +28,47 @@ std::string check_regex(const std::string& pattern) {
 }  // namespace
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Options, model, device, jobs, checks, strict, json, kernel, launches, timeout,
-                                   command, program_arguments)
+                                   explores, budget, shard, witness, command, program_arguments)
+
+std::pair<unsigned, unsigned> parse_shard(const std::string& text) {
+  std::smatch parts;
+  if (!std::regex_match(text, parts, std::regex(R"(([1-9]\d{0,5})/(\d{1,6}))")) ||
+      std::stoul(parts[1]) > std::stoul(parts[2])) {
+    throw UsageError(fmt::format("--shard takes I/N with I from 1 to N, not `{}`", text));
+  }
+  return {std::stoul(parts[1]), std::stoul(parts[2])};
+}
+
+void add_model_options(CLI::App& app, Options& options) {
+  std::vector<std::string> names;
+  names.reserve(models::kBuiltIn.size());
+  for (const model* known : models::kBuiltIn) names.emplace_back(known->name);
+  app.add_option("--model", options.model, "Memory model (default: ptx; cxx for HIP and SYCL)")
+      ->check(CLI::IsMember(names));
+  app.add_option("--json", options.json, "Also write the report to this file")->type_name("PATH");
+}
+
+void add_budget_option(CLI::App& app, Options& options) {
+  app.add_option("--budget", options.budget, "Give up on a search after this many graphs")
+      ->capture_default_str()
+      ->check(CLI::PositiveNumber.description(""));
+}
 
 void add_options(CLI::App& app, Options& options) {
   constexpr unsigned kMaxJobs = 256;
-  std::vector<std::string> model_names;
   std::vector<std::string> device_names;
-  model_names.reserve(models::kBuiltIn.size());
-  for (const model* known : models::kBuiltIn) model_names.emplace_back(known->name);
   for (const models::DeviceProfile& known : models::device_profiles()) device_names.emplace_back(known.name);
 
-  app.add_option("--model", options.model, "Memory model (default: ptx; cxx for HIP and SYCL)")
-      ->check(CLI::IsMember(model_names));
+  add_model_options(app, options);
+  if (options.explores) {
+    add_budget_option(app, options);
+    app.add_option("--shard", options.shard, "Search only the Ith of N parts")->type_name("I/N")->each(parse_shard);
+    app.add_option("--witness", options.witness, "Replay one outcome, and show its events")
+        ->check([](const std::string& text) {
+          return std::regex_match(text, std::regex(R"(\d+(\.\d+)*)")) ? ""
+                                                                      : "a witness is numbers with dots between them";
+        });
+  }
   app.add_option("--device", options.device, "GPU to simulate (default: " + device_names.front() + ")")
       ->check(CLI::IsMember(device_names));
   app.add_option("--seed", options.seed, "Run on one core, repeatably, with the schedules of this seed")
@@ -47,7 +76,6 @@ void add_options(CLI::App& app, Options& options) {
   app.add_option("--jobs", options.jobs, "Cores to use (default: all)")->check(CLI::Range(1U, kMaxJobs));
   app.add_option("--checks", options.checks, "`none` only runs the kernels")->check(CLI::IsMember({"all", "none"}));
   app.add_flag("--strict", options.strict, "Fail on warnings too");
-  app.add_option("--json", options.json, "Also write the report to this file")->type_name("PATH");
   app.add_option("--kernel", options.kernel, "Check only kernels whose name matches")
       ->type_name("REGEX")
       ->check(check_regex);

@@ -38,12 +38,23 @@ struct Options {
   std::uint64_t launches = UINT64_MAX;
   double timeout = 0;
 
+  bool explores = false;
+  std::uint64_t budget = 100'000'000;
+  std::string shard = "1/1";
+  std::string witness;
+
   /// Under `warpcheck run`, the command that repeats this run, in two parts between which `--seed` goes.
   std::vector<std::string> command;
   std::vector<std::string> program_arguments;
 };
 
+void add_model_options(CLI::App& app, Options& options);
+void add_budget_option(CLI::App& app, Options& options);
+/// Those of `run`, or of `explore` if the options say so.
 void add_options(CLI::App& app, Options& options);
+
+/// From 1, and of how many.
+std::pair<unsigned, unsigned> parse_shard(const std::string& text);
 
 /// An empty name gives the default. They throw UsageError, listing the names, if there is none such.
 const model& model_named(std::string_view name);

@@ -10,10 +10,6 @@ bool names_line(const finding& found, const site& place) {
                              [&](const site& own) { return own.line == place.line && own.file == place.file; });
 }
 
-bool names_all_lines(const finding& found, const finding& other) {
-  return std::ranges::all_of(other.sites, [&](const site& place) { return names_line(found, place); });
-}
-
 bool is_race(const finding& found) { return found.kind <= finding_kind::atomicity_violation; }
 
 bool follows_from(const finding& effect, const finding& cause) {
@@ -35,6 +31,10 @@ void add_new_texts(std::vector<std::string>& into, std::vector<std::string>& fro
 }
 
 }  // namespace
+
+bool names_all_lines(const finding& whole, const finding& part) {
+  return std::ranges::all_of(part.sites, [&](const site& place) { return names_line(whole, place); });
+}
 
 bool same_cause(const finding& one, const finding& other) {
   if (one.kind != other.kind || one.severity != other.severity) return false;

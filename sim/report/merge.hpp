@@ -5,6 +5,8 @@
 
 namespace warpcheck::sim {
 
+bool names_all_lines(const finding& whole, const finding& part);
+
 /// Whether the two are one fault, met twice.
 bool same_cause(const finding& one, const finding& other);
 

@@ -37,6 +37,15 @@ std::string quote_source(const source_line& line) {
   return !text.empty() ? fmt::format("  {:>5} | {}\n", line.line, text) : std::string();
 }
 
+std::string shell_quote(const std::string& word) {
+  const auto is_plain = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 ||
+           std::string_view("_-+=/.,:@%").find(static_cast<char>(letter)) != std::string::npos;
+  };
+  if (!word.empty() && std::ranges::all_of(word, is_plain)) return word;
+  return '\'' + boost::replace_all_copy(word, "'", R"('\'')") + '\'';
+}
+
 Json to_json(const source_line& line) {
   return {{"file", line.file}, {"line", line.line}, {"function", line.function}};
 }
@@ -121,13 +130,19 @@ std::string render_json(const results& found) {
   return report.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
-std::string shell_quote(const std::string& word) {
-  const auto is_plain = [](unsigned char letter) {
-    return std::isalnum(letter) != 0 ||
-           std::string_view("_-+=/.,:@%").find(static_cast<char>(letter)) != std::string::npos;
-  };
-  if (!word.empty() && std::ranges::all_of(word, is_plain)) return word;
-  return '\'' + boost::replace_all_copy(word, "'", R"('\'')") + '\'';
+std::optional<int> exit_status(const results& found, bool strict) {
+  if (has_error(found) || (strict && found.findings.size() + found.notices.size() > 0)) return kExitFindings;
+  return found.gaps.empty() ? std::nullopt : std::optional(kExitIncomplete);
+}
+
+std::string replay_command(const Options& options, const std::string& option, const std::string& value) {
+  if (options.command.empty()) return {};
+  std::vector<std::string> words = options.command;
+  if (!option.empty()) words.insert(words.end(), {option, value});
+  if (!options.program_arguments.empty()) words.emplace_back("--");
+  words.insert(words.end(), options.program_arguments.begin(), options.program_arguments.end());
+  std::ranges::transform(words, words.begin(), shell_quote);
+  return fmt::to_string(fmt::join(words, " "));
 }
 
 }  // namespace warpcheck::sim

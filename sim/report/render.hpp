@@ -3,7 +3,10 @@
 
 #include <warpcheck/report.hpp>
 
+#include <optional>
 #include <string>
+
+#include "sim/options/options.hpp"
 
 namespace warpcheck::sim {
 
@@ -18,7 +21,10 @@ std::string render_json(const results& found);
 
 bool has_error(const results& found);
 
-/// Writes a word so that a POSIX shell reads it back unchanged.
-std::string shell_quote(const std::string& word);
+/// Empty if the status is to be the program's own.
+std::optional<int> exit_status(const results& found, bool strict);
+
+/// The command that the user gave, quoted for a shell, with one more option unless that is empty.
+std::string replay_command(const Options& options, const std::string& option, const std::string& value);
 
 }  // namespace warpcheck::sim

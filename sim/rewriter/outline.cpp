@@ -51,7 +51,8 @@ class Outliner {
       if (keyword != at || (tokens[at - 2] == "extern" && tokens.is_literal(at - 1))) {
         const std::string name = keyword == at ? "" : tokens.spell(keyword + 1, at);
         add(Item::Kind::scope_boundary, at);
-        read_scope(at + 1, close, name.empty() ? scope : scope + "::" + name, false, depth + 1);
+        read_scope(at + 1, close, name.empty() ? scope : std::string(scope).append("::").append(name), false,
+                   depth + 1);
         begin = close;
         add(Item::Kind::scope_boundary, close);
       } else if (opens_class(tokens, begin, at)) {

@@ -61,8 +61,7 @@ bool is_permitted_stray(const void* address, std::size_t size, bool writes) {
 }
 
 [[noreturn]] void stop_at_invalid_pointer(const volatile void* address, Pc pc, Access access) {
-  Thread& thread = *warpcheck_running.thread;
-  let_access_land(thread);
+  Thread& thread = calling_thread(pc, "an invalid pointer");
   running_checks().report_invalid_pointer(reinterpret_cast<std::uintptr_t>(address), pc, access);
   running_checks().task().set_trap(Trap::illegal_address);
   thread.block->worker->abandon_launch();
@@ -77,6 +76,7 @@ bool is_permitted_stray(const void* address, std::size_t size, bool writes) {
   }
   const std::size_t size = operation.size();
   if (!in_arena(address)) stop_at_invalid_pointer(address, pc, Access(Strength::atomic, operation.form()));
+  if (warpcheck_running.tracer != nullptr) return warpcheck_running.tracer->atomic(offset, operation, pc);
   before_access(*thread, offset, size, pc, Hooked::volatile_read, 0);
   if (offset % size == 0) return running_checks().atomic(offset, operation, pc);
   running_checks().report_misaligned(offset, size, pc, Access(Strength::atomic, operation.form()));
@@ -115,7 +115,13 @@ void fence_at(memory_order order, scope reach, Pc pc) {
     return;
   }
   let_access_land(*thread);
-  running_checks().fence(order, reach, pc);
+  warpcheck_running.tracer != nullptr ? warpcheck_running.tracer->fence(order, reach, pc)
+                                      : running_checks().fence(order, reach, pc);
+}
+
+inline void note_result_used() {
+  if (warpcheck_running.observer != nullptr) running_checks().result_used();
+  if (warpcheck_running.tracer != nullptr) warpcheck_running.tracer->result_used();
 }
 
 void note_std_atomic(Pc pc) {
@@ -168,6 +174,10 @@ void on_access(const void* address, std::size_t size, Hooked how, std::uintptr_t
     return;
   }
 
+  if (warpcheck_running.tracer != nullptr) {
+    warpcheck_running.tracer->access(offset, size, writes, is_range, is_volatile, pc);
+    return;
+  }
   before_access(*thread, offset, size, pc, how, is_volatile ? 0 : offset);
   BlockChecks& checks = running_checks();
   if (offset % alignment != 0) checks.report_misaligned(offset, alignment, pc, access);
@@ -186,9 +196,9 @@ std::uint64_t on_std_atomic(const volatile void* address, abi::atomic_form form,
   const bool is_static_guard =
       in_kernel && !in_arena(address) && operation.op() == abi::operation::load && operation.size() == 1;
   if (is_static_guard) return operation.perform_unchecked(address_of(offset_of(address)), Space::shared);
-  if (in_kernel) note_std_atomic(pc);
+  if (warpcheck_running.observer != nullptr) note_std_atomic(pc);
   const std::uint64_t found = atomic_at(address, operation, pc);
-  if (in_kernel && operation.op() != abi::operation::store) running_checks().result_used();
+  if (operation.op() != abi::operation::store) note_result_used();
   return found;
 }
 
@@ -217,7 +227,7 @@ std::uint64_t atomic(const volatile void* address, atomic_form form, std::uint64
 }
 
 std::uint64_t use_result(std::uint64_t bits) noexcept {
-  if (warpcheck_running.thread != nullptr) sim::running_checks().result_used();
+  sim::note_result_used();
   return bits;
 }
 

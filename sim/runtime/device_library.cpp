@@ -37,6 +37,10 @@ int kernel_printf(const char* format, std::va_list arguments) noexcept {
   const int length = vasprintf(&printed, format, arguments);
   if (length < 0) return length;
   const std::unique_ptr<char, decltype(&std::free)> owner(printed, &std::free);
+  if (warpcheck_running.tracer != nullptr) {
+    warpcheck_running.tracer->print(printed);
+    return length;
+  }
   if (Trial* trial = running_checks().task().trial()) {
     trial->printed += XXH3_64bits(printed, static_cast<std::size_t>(length));
     return length;
@@ -53,8 +57,13 @@ void flush_kernel_output() {
   output().flush();
 }
 
+void replace_kernel_output(const std::string& text) {
+  const std::scoped_lock lock(output().mutex);
+  output().text = text;
+}
+
 void* kernel_malloc(std::size_t size, std::uintptr_t pc) noexcept {
-  let_access_land(*warpcheck_running.thread);
+  calling_thread(pc, "the device heap");
   const Allocation* made = allocations().allocate(size, MemoryKind::device_heap, capture_stack(pc));
   if (made == nullptr) return nullptr;
   if (Trial* trial = running_checks().task().trial()) trial->allocated.push_back(made);
@@ -63,7 +72,7 @@ void* kernel_malloc(std::size_t size, std::uintptr_t pc) noexcept {
 
 void kernel_free(void* address, std::uintptr_t pc) noexcept {
   if (address == nullptr) return;
-  let_access_land(*warpcheck_running.thread);
+  calling_thread(pc, "the device heap");
   running_checks().free_from_heap(address, pc);
 }
 

@@ -4,6 +4,7 @@
 #include <warpcheck/detail/abi.hpp>
 
 #include <cstdarg>
+#include <string>
 
 namespace warpcheck::sim {
 
@@ -14,5 +15,7 @@ WARPCHECK_API void kernel_free(void* address, std::uintptr_t pc) noexcept;
 
 /// As on a GPU, what kernels print appears when the host next waits.
 void flush_kernel_output();
+/// Replaces what has been printed since the last flush.
+void replace_kernel_output(const std::string& text);
 
 }  // namespace warpcheck::sim

@@ -8,21 +8,12 @@
 #include "sim/report/merge.hpp"
 #include "sim/report/render.hpp"
 #include "sim/runtime/collect.hpp"
+#include "sim/runtime/device_library.hpp"
 #include "sim/runtime/lifetime.hpp"
 #include "sim/runtime/trials.hpp"
 
 namespace warpcheck::sim {
 namespace {
-
-std::string replay_command(const Options& options, std::uint64_t seed) {
-  if (options.command.empty()) return {};
-  std::vector<std::string> words = options.command;
-  if (!options.seed) words.insert(words.end(), {"--seed", std::to_string(seed)});
-  if (!options.program_arguments.empty()) words.emplace_back("--");
-  words.insert(words.end(), options.program_arguments.begin(), options.program_arguments.end());
-  std::ranges::transform(words, words.begin(), shell_quote);
-  return fmt::to_string(fmt::join(words, " "));
-}
 
 class KernelRun final : public Operation {
  public:
@@ -88,6 +79,7 @@ class KernelRun final : public Operation {
                     volume(request_.grid)};
     plan.grid_barrier = request_.grid_barrier;
     start_watchdog();
+    if (explores() && settings.enabled) explore(plan);
     if (settings.enabled && plan.blocks < kSerialLimit) {
       trials_ = run_trials(*simulator_, *task(), plan, settings, request_.settings.seed.value_or(0));
       add_replay(trials_.found.findings);
@@ -103,21 +95,60 @@ class KernelRun final : public Operation {
     return true;
   }
 
+  [[nodiscard]] bool explores() const { return request_.receive_outcomes || simulator_->options().explores; }
+
+  [[nodiscard]] unsigned jobs() const {
+    static const unsigned cores = available_cores();
+    return request_.settings.jobs > 0 ? request_.settings.jobs : cores;
+  }
+
+  void explore(const LaunchPlan& plan) {
+    explore::SearchOptions search{.budget = request_.settings.budget};
+    if (const Branches* branches = simulator_->reporter().branches();
+        branches != nullptr && branches->is_at_first_launch()) {
+      std::tie(search.shard, search.shards) = parse_shard(simulator_->options().shard);
+      --search.shard;
+    }
+    if (live_tasks().horizon_of(task()->before) < live_tasks().next_serial()) {
+      remarks_.gaps.push_back(fmt::format("{} may overlap other work, with which it is not interleaved", task()->name));
+    }
+    flush_kernel_output();
+    outcomes_ = std::make_unique<LaunchOutcomes>(plan, *task(), *request_.settings.memory_model, search, jobs());
+  }
+
+  /// The run was for the checks. What the program sees is each outcome in turn.
+  void hand_over_outcomes() {
+    if (outcomes_->size() > 0) replace_kernel_output({});
+    if (request_.receive_outcomes) {
+      request_.receive_outcomes(std::move(outcomes_));
+      return;
+    }
+    Branches& branches = *simulator_->reporter().branches();
+    if (outcomes_->size() == 0) branches.file(simulator_->reporter().so_far(), false);
+    // Another shard has all the outcomes that this one lacks.
+    if (outcomes_->size() == 0 && simulator_->options().shard == "1/1") return;
+    const std::size_t chosen =
+        branches.split(outcomes_->size(), [&](std::size_t index) { return outcomes_->witness(index); });
+    outcomes_->apply(chosen);
+    replace_kernel_output(outcomes_->printed(chosen));
+    simulator_->trap = Trap::none;
+  }
+
   [[nodiscard]] unsigned workers_for(const LaunchPlan& plan) const {
     constexpr std::uint64_t kEventsWorthSharing = 1U << 16U;
     constexpr std::uint64_t kThreadsAlwaysShared = 1U << 13U;
     const std::uint64_t threads = plan.blocks * volume(plan.block);
     const bool is_short = threads < kThreadsAlwaysShared && threads * history_->events_per_thread < kEventsWorthSharing;
-    if (request_.settings.seed || is_short) return 1;
-    static const unsigned cores = available_cores();
-    return static_cast<unsigned>(
-        std::min<std::uint64_t>(plan.blocks, request_.settings.jobs > 0 ? request_.settings.jobs : cores));
+    if (request_.settings.seed || is_short || explores()) return 1;
+
+    return static_cast<unsigned>(std::min<std::uint64_t>(plan.blocks, jobs()));
   }
 
   void add_replay(std::vector<finding>& findings) const {
     if (!simulator_->is_repeatable) return;
     for (finding& each : findings)
-      each.replay = replay_command(simulator_->options(), request_.settings.seed.value_or(0));
+      each.replay = replay_command(simulator_->options(), simulator_->options().seed ? "" : "--seed",
+                                   std::to_string(request_.settings.seed.value_or(0)));
   }
 
   [[nodiscard]] results results_so_far() const {
@@ -132,6 +163,7 @@ class KernelRun final : public Operation {
       merge_finding(found.findings, std::move(tried));
     }
     merge_results(found, remarks_);
+    if (checks_->trap() != Trap::assertion) merge_results(found, {.gaps = trials_.found.gaps});
     return found;
   }
 
@@ -144,12 +176,14 @@ class KernelRun final : public Operation {
       add_replay(stuck);
       merge_finding(found.findings, std::move(stuck.front()));
     }
+    if (outcomes_) outcomes_->add_results(found);
     if (request_.receive) {
-      request_.receive(std::move(found));
-      return;
+      request_.receive(found);
+    } else if (checks_->trap() != Trap::none) {
+      simulator_->trap = checks_->trap();
     }
-    if (checks_->trap() != Trap::none) simulator_->trap = checks_->trap();
-    simulator_->reporter().add(std::move(found));
+    if (!request_.receive || simulator_->reports_every_launch()) simulator_->reporter().add(std::move(found));
+    if (outcomes_) hand_over_outcomes();
   }
 
   Simulator* simulator_;
@@ -157,6 +191,7 @@ class KernelRun final : public Operation {
   TrialBudget::Kernel* history_;
   TrialResults trials_;
   results remarks_;
+  std::unique_ptr<LaunchOutcomes> outcomes_;
   std::optional<TaskChecks> checks_;
   std::optional<Launch> launch_;
 };

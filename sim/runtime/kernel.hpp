@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "sim/runtime/explore_launch.hpp"
 #include "sim/runtime/simulator.hpp"
 
 namespace warpcheck::sim {
@@ -17,6 +18,8 @@ struct LaunchRequest {
   RunSettings settings;
   /// Takes the launch's results when it ends. If null, they go to the program's report.
   std::function<void(results)> receive;
+  /// If set, the launch is explored too.
+  std::function<void(std::unique_ptr<LaunchOutcomes>)> receive_outcomes;
 };
 
 /// Why the device would refuse the launch; empty if it would not.

@@ -11,19 +11,6 @@
 namespace warpcheck::sim {
 namespace {
 
-[[noreturn, gnu::noinline]] void refuse_host_call(Pc pc) {
-  simulator().reporter().add_gap(
-      fmt::format("{}: host code calls a function that only a kernel may call", describe_line(capture_stack(pc))));
-  std::exit(kExitIncomplete);
-}
-
-/// The running GPU thread, with its last access landed.
-[[gnu::always_inline]] inline Thread& calling_thread(Pc pc) {
-  if (warpcheck_running.thread == nullptr) refuse_host_call(pc);
-  let_access_land(*warpcheck_running.thread);
-  return *warpcheck_running.thread;
-}
-
 [[gnu::noinline]] void* place_shared_variable(Block& block, const abi::shared_variable* variable, Pc pc) {
   SharedLayout& layout = block.launch->shared_layout();
   const LaunchPlan& plan = block.launch->plan();
@@ -38,8 +25,14 @@ namespace {
 
 }  // namespace
 
+void refuse_host_call(Pc pc) {
+  simulator().reporter().add_gap(
+      fmt::format("{}: host code calls a function that only a kernel may call", describe_line(capture_stack(pc))));
+  std::exit(kExitIncomplete);
+}
+
 void stop_kernel(Pc pc, Trap trap, std::string_view what) {
-  Thread& thread = calling_thread(pc);
+  Thread& thread = calling_thread(pc, what);
   BlockChecks& checks = running_checks();
   // The thread never resumes, and its stack may be all but used up.
   warpcheck_running = {};
@@ -54,14 +47,27 @@ void stop_kernel(Pc pc, Trap trap, std::string_view what) {
 
 namespace warpcheck::abi {
 
-std::uint64_t block_barrier(bool vote) noexcept {
-  sim::Thread& thread = sim::calling_thread(WARPCHECK_CALLER);
+void block_barrier() noexcept {
+  if (warpcheck_running.tracer != nullptr) [[unlikely]] {
+    warpcheck_running.tracer->barrier(0, WARPCHECK_CALLER);
+    return;
+  }
+  sim::Thread& thread = sim::calling_thread(WARPCHECK_CALLER, "a barrier");
+  thread.block->worker->block_barrier(thread, WARPCHECK_CALLER, false);
+}
+
+std::uint64_t block_vote(bool vote) noexcept {
+  sim::Thread& thread = sim::calling_thread(WARPCHECK_CALLER, "a barrier with a vote");
   return thread.block->worker->block_barrier(thread, WARPCHECK_CALLER, vote);
 }
 
 std::uint64_t warp_collective(warp_operation op, lane_mask mask, std::uint64_t value, unsigned argument,
                               unsigned width) noexcept {
-  sim::Thread& thread = sim::calling_thread(WARPCHECK_CALLER);
+  if (warpcheck_running.tracer != nullptr && op == warp_operation::sync) [[unlikely]] {
+    warpcheck_running.tracer->barrier(mask, WARPCHECK_CALLER);
+    return 0;
+  }
+  sim::Thread& thread = sim::calling_thread(WARPCHECK_CALLER, "a shuffle or a vote");
   sim::WarpCall& call = thread.block->warp_calls[thread.index];
   call.value = value;
   call.argument = argument;
@@ -70,7 +76,7 @@ std::uint64_t warp_collective(warp_operation op, lane_mask mask, std::uint64_t v
 }
 
 lane_mask active_lanes() noexcept {
-  sim::Thread& thread = sim::calling_thread(WARPCHECK_CALLER);
+  sim::Thread& thread = sim::calling_thread(WARPCHECK_CALLER, "__activemask");
   return thread.block->worker->active_lanes(thread, WARPCHECK_CALLER);
 }
 
@@ -78,23 +84,26 @@ void* shared_memory(const shared_variable* variable) noexcept {
   const sim::Thread* thread = warpcheck_running.thread;
   // Host code may name a shared variable in a branch that it never takes. Slot 0 belongs to no block.
   if (thread == nullptr) return sim::address_of(sim::kGroupSize);
+  if (warpcheck_running.tracer != nullptr) return warpcheck_running.tracer->shared_memory(variable, WARPCHECK_CALLER);
   const auto& [known, address] = thread->block->recent_shared(variable);
   return known == variable ? address : sim::place_shared_variable(*thread->block, variable, WARPCHECK_CALLER);
 }
 
 unsigned* grid_barrier_word() noexcept {
-  return static_cast<unsigned*>(sim::calling_thread(WARPCHECK_CALLER).block->launch->plan().grid_barrier);
+  if (warpcheck_running.tracer != nullptr) return static_cast<unsigned*>(warpcheck_running.tracer->grid_barrier());
+  return static_cast<unsigned*>(
+      sim::calling_thread(WARPCHECK_CALLER, "a grid barrier").block->launch->plan().grid_barrier);
 }
 
 std::uint64_t cycles() noexcept {
   if (!in_kernel()) return static_cast<std::uint64_t>(std::clock());
-  sim::Thread& thread = sim::calling_thread(WARPCHECK_CALLER);
+  sim::Thread& thread = sim::calling_thread(WARPCHECK_CALLER, "a clock");
   return thread.block->worker->read_clock(thread, WARPCHECK_CALLER);
 }
 
 std::ptrdiff_t index_out_of_range(std::ptrdiff_t index, std::size_t length, const char* name) noexcept {
   if (!in_kernel()) return index;
-  sim::calling_thread(WARPCHECK_CALLER);
+  sim::calling_thread(WARPCHECK_CALLER, "an overrun");
   sim::running_checks().report_local_overrun(index, length, name, WARPCHECK_CALLER);
   return 0;
 }

@@ -4,8 +4,20 @@
 #include <string_view>
 
 #include "sim/checks/task_checks.hpp"
+#include "sim/engine/worker.hpp"
+#include "sim/runtime/tracer.hpp"
 
 namespace warpcheck::sim {
+
+[[noreturn]] void refuse_host_call(Pc pc);
+
+/// The running GPU thread, with its last access landed, for something that the explorer cannot follow.
+[[gnu::always_inline]] inline Thread& calling_thread(Pc pc, std::string_view purpose) {
+  if (warpcheck_running.thread == nullptr) refuse_host_call(pc);
+  if (warpcheck_running.tracer != nullptr) warpcheck_running.tracer->fail(pc, purpose);
+  let_access_land(*warpcheck_running.thread);
+  return *warpcheck_running.thread;
+}
 
 /// Ends the running thread's launch, and makes the check incomplete. `what` is the cause, as a noun phrase.
 [[noreturn]] void stop_kernel(Pc pc, Trap trap, std::string_view what);

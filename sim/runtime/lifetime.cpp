@@ -21,12 +21,6 @@ namespace {
 std::atomic<int> interrupt{0};
 std::atomic<pid_t> checked_process{0};
 
-void flush_output() {
-  flush_kernel_output();
-  std::cout.flush();
-  static_cast<void>(std::fflush(nullptr));
-}
-
 /// Ends the process with the findings so far. A signal of 0 means that the verdict gives the status.
 [[noreturn]] void end_early(const std::string& reason, int signal_number) {
   // The thread that was cut short may hold a lock that the report needs.
@@ -100,7 +94,7 @@ void watch() {
 Simulator* load() {
   try {
     auto* made = new Simulator;
-    checked_process = getpid();
+    adopt_process();
     catch_crashes();
     return made;
   } catch (const std::exception& error) {
@@ -131,7 +125,17 @@ Simulator& simulator() {
   return *instance;
 }
 
+void flush_output() {
+  flush_kernel_output();
+  std::cout.flush();
+  static_cast<void>(std::fflush(nullptr));
+}
+
+void adopt_process() { checked_process = getpid(); }
+
 void start_watchdog() {
+  // A process that forks can have no other thread.
+  if (simulator().options().explores) return;
   static std::once_flag started;
   std::call_once(started, [] {
     std::thread(watch).detach();

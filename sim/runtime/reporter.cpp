@@ -23,10 +23,12 @@ std::string counted(std::uint64_t count, std::string_view one, std::string_view 
 }  // namespace
 
 Reporter::Reporter(const Options& options) : options_(&options) {
-  if (options.json.empty()) return;
-  // The program may change directory, and may be killed before it can write anything.
-  json_path_ = std::filesystem::absolute(options.json);
-  write_json({.gaps = {"the program has not ended, or was killed"}});
+  if (!options.json.empty()) {
+    // The program may change directory, and may be killed before it can write anything.
+    json_path_ = std::filesystem::absolute(options.json);
+    write_json({.gaps = {"the program has not ended, or was killed"}});
+  }
+  if (options.explores) branches_.emplace(options);
 }
 
 void Reporter::write_json(const results& found) const {
@@ -46,6 +48,7 @@ void Reporter::print_once(const finding& found) {
 void Reporter::add(results found) {
   const std::scoped_lock lock(mutex_);
   results fresh = merge_results(results_, std::move(found));
+  if (branches_) return;
   for (const finding& each : std::exchange(fresh.findings, {})) print_once(each);
   print(render_text(fresh));
 }
@@ -74,10 +77,13 @@ std::optional<int> Reporter::finish() {
   const auto errors =
       static_cast<std::uint64_t>(std::ranges::count(results_.findings, severity::error, &finding::severity));
   const std::uint64_t warnings = results_.findings.size() - errors + results_.notices.size();
-  std::optional<int> status;
-  if (!results_.gaps.empty()) status = kExitIncomplete;
-  if (errors > 0 || (options_->strict && warnings > 0)) status = kExitFindings;
+  const std::optional<int> status = branches_ ? 0 : exit_status(results_, options_->strict);
   if (std::exchange(finished_, true)) return status;
+
+  if (branches_) {
+    branches_->file(results_, true);
+    return status;
+  }
 
   const bool checks_are_off = options_->checks == "none";
   if (errors + warnings > 0 || status || !options_->command.empty()) {

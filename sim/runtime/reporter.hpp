@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "sim/options/options.hpp"
+#include "sim/runtime/explore_program.hpp"
 
 namespace warpcheck::sim {
 
@@ -20,6 +21,9 @@ class Reporter {
   void add(results found);
   void add_gap(std::string gap) { add({.gaps = {std::move(gap)}}); }
   void count_launch();
+  [[nodiscard]] const results& so_far() const { return results_; }
+  /// Null unless the program is being explored.
+  Branches* branches() { return branches_ ? &*branches_ : nullptr; }
 
   /// Sets how to ask the launch now running for what it has found so far; null when none runs.
   void watch(std::function<results()> running);
@@ -34,6 +38,7 @@ class Reporter {
   void print_once(const finding& found);
 
   const Options* options_;
+  std::optional<Branches> branches_;
   std::string json_path_;
   std::recursive_mutex mutex_;
   results results_;

@@ -9,7 +9,8 @@ Simulator::Call::Call(Simulator& simulator) : simulator_(&simulator), lock_(simu
 }
 
 Simulator::Simulator() : options_(import_options()), reporter_(options_), host_(*this) {
-  settings_ = {&model_named(options_.model), &device_named(options_.device), options_.seed, options_.jobs};
+  settings_ = {&model_named(options_.model), &device_named(options_.device), options_.seed, options_.jobs,
+               options_.budget};
   if (!options_.kernel.empty()) kernel_filter_.emplace(options_.kernel);
   reserve_arena();
   history.reserve();
@@ -42,7 +43,7 @@ bool Simulator::start(const std::shared_ptr<Task>& task, std::uint64_t blocks) {
   return true;
 }
 
-void* Simulator::allocate(std::size_t size, MemoryKind kind, const CallStack& where, const char* name) {
+void* Simulator::allocate(std::size_t size, MemoryKind kind, const CallStack& where, const char* name) const {
   // Beyond this size a buffer is often a pool of which little is used, and huge pages would waste memory.
   constexpr std::size_t kLargestDenseBuffer = std::size_t{1} << 30U;
   const std::size_t capacity = settings_.device->global_memory;

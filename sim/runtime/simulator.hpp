@@ -6,6 +6,7 @@
 #include <regex>
 
 #include "models/device_profile.hpp"
+#include "sim/platform/recursive_lock.hpp"
 #include "sim/runtime/host_thread.hpp"
 #include "sim/runtime/reporter.hpp"
 #include "sim/runtime/streams.hpp"
@@ -20,6 +21,7 @@ struct RunSettings {
   const models::DeviceProfile* device = nullptr;
   std::optional<std::uint64_t> seed;
   unsigned jobs = 0;
+  std::uint64_t budget = 0;
 };
 
 /// The simulated GPU. There is one per process, and host threads take turns at it.
@@ -34,7 +36,7 @@ class Simulator {
 
    private:
     Simulator* simulator_;
-    std::unique_lock<std::recursive_mutex> lock_;
+    std::unique_lock<RecursiveLock> lock_;
   };
 
   /// Throws UsageError and std::system_error.
@@ -55,13 +57,13 @@ class Simulator {
   HostThread& host() { return host_; }
   LazyTransfers& lazy_transfers() { return lazy_transfers_; }
   TrialBudget& trial_budget() { return trial_budget_; }
-  std::recursive_mutex& mutex() { return mutex_; }
+  RecursiveLock& mutex() { return mutex_; }
 
   /// Starts a task; false, with a gap in the report, if no serials are left.
   bool start(const std::shared_ptr<Task>& task, std::uint64_t blocks);
 
   /// Null if the device's memory is used up.
-  void* allocate(std::size_t size, MemoryKind kind, const CallStack& where, const char* name = nullptr);
+  void* allocate(std::size_t size, MemoryKind kind, const CallStack& where, const char* name = nullptr) const;
 
   /// Whether `--seed` would have led to the same state.
   bool is_repeatable = true;
@@ -73,7 +75,7 @@ class Simulator {
   std::optional<std::regex> kernel_filter_;
   std::uint64_t selected_launches_ = 0;
   bool sees_all_writes_ = true;
-  std::recursive_mutex mutex_;
+  RecursiveLock mutex_;
   Reporter reporter_;
   Streams streams_;
   HostThread host_;

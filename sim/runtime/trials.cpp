@@ -19,6 +19,7 @@ class Attempt {
           std::optional<FillProbe> fill, std::optional<StaleLoadProbe> stale_load)
       : task_(std::make_shared<Task>(task)) {
     if (!simulator.start(task_, plan.blocks)) return;
+    if (!fill && !stale_load && !settings.rules.every_atomic_synchronizes) trial_.stale_values.emplace(chooser);
     trial_.fill = fill;
     trial_.stale_load = stale_load;
     checks_.emplace(task_, settings, &trial_);
@@ -72,6 +73,7 @@ class Trials {
     plan_.event_limit = simulator_->trial_budget().allowance(*kernel_) / (is_small ? 1 : 8);
     if (plan_.event_limit == 0) return {};
 
+    const bool is_first = kernel_->spent == 0;
     ReversedChooser reversed;
     const bool finished = try_schedule(reversed);
     for (const std::size_t preempt_period : {64U, 8U, 2U}) {
@@ -79,6 +81,15 @@ class Trials {
       RandomChooser random(mix(seed, kernel_->spent), preempt_period);
       try_schedule(random);
       if (!is_small || !finished) break;
+    }
+    // A tiny launch is cheap enough for many more, the first time.
+    constexpr unsigned kTinySchedules = 32;
+    constexpr std::uint64_t kTinyEvents = 512;
+    const std::uint64_t threads = plan_.blocks * block_size;
+    const bool is_tiny = is_first && finished && threads > 1 && threads * kernel_->events_per_thread < kTinyEvents;
+    for (unsigned count = 0; is_tiny && count < kTinySchedules; ++count) {
+      RandomChooser random(mix(seed, kernel_->spent), 2);
+      try_schedule(random);
     }
     plan_.event_limit = std::max(plan_.event_limit, simulator_->trial_budget().allowance(*kernel_));
     for (const auto& [sites_of_update, candidates] : has_split_updates_ ? find_candidates() : Candidates()) {
@@ -109,6 +120,7 @@ class Trials {
     const TaskChecks* checks = tried->checks();
     if (checks == nullptr) return false;
     const bool finished = tried->finished();
+    const bool assertion_failed = checks->trap() == Trap::assertion;
     if (finished) kernel_->events_per_thread = tried->events() / (plan_.blocks * volume(plan_.block));
     if (!results_.deadlock) results_.deadlock = tried->deadlock();
     has_split_updates_ = has_split_updates_ || !checks->split_updates().all().empty();
@@ -129,8 +141,10 @@ class Trials {
       if (fault.key.second != kUndefinedValue || !kernel_->harmless.contains(fault.key.first)) continue;
       std::erase_if(found.findings, [&](const finding& each) { return same_cause(each, fault.description); });
     }
-    // A gap, such as a failed assertion, counts only if the run that the program sees has it too.
-    merge_results(results_.found, {.findings = std::move(found.findings)});
+    // Other gaps count only if the run that the program sees has them too.
+    if (!assertion_failed) found.gaps.clear();
+    for (std::string& gap : found.gaps) gap += ", under a schedule other than the one that the program sees";
+    merge_results(results_.found, {.findings = std::move(found.findings), .gaps = std::move(found.gaps)});
     return finished;
   }
 

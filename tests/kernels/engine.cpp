@@ -198,6 +198,7 @@ TEST_CASE("host threads may launch at once") {
   std::vector<int> totals(4);
   {
     std::vector<std::jthread> hosts;
+    hosts.reserve(totals.size());
     for (int& total : totals) {
       hosts.emplace_back([&total] {
         const device gpu;

@@ -63,7 +63,8 @@ inline unsigned __fns(unsigned bits, unsigned base, int offset) {
   if (offset == 0) return (bits >> base & 1) != 0 ? base : UINT_MAX;
   const int step = offset > 0 ? 1 : -1;
   for (unsigned place = base; place < 32; place += step) {
-    if ((bits >> place & 1) != 0 && (offset -= step) == 0) return place;
+    offset -= (bits >> place & 1) != 0 ? step : 0;
+    if (offset == 0) return place;
   }
   return UINT_MAX;
 }

@@ -27,10 +27,8 @@ using promoted = decltype(+std::declval<T>());
 }  // namespace cuda
 }  // namespace warpcheck
 
-WARPCHECK_INLINE void __syncthreads() { warpcheck::abi::block_barrier(false); }
-WARPCHECK_INLINE int __syncthreads_count(int vote) {
-  return static_cast<int>(warpcheck::abi::block_barrier(vote != 0));
-}
+WARPCHECK_INLINE void __syncthreads() { warpcheck::abi::block_barrier(); }
+WARPCHECK_INLINE int __syncthreads_count(int vote) { return static_cast<int>(warpcheck::abi::block_vote(vote != 0)); }
 WARPCHECK_INLINE int __syncthreads_or(int vote) { return __syncthreads_count(vote) != 0; }
 WARPCHECK_INLINE int __syncthreads_and(int vote) { return __syncthreads_count(!vote) == 0; }
 

@@ -65,8 +65,9 @@ WARPCHECK_API std::uint64_t atomic(const volatile void* address, atomic_form for
 WARPCHECK_API __attribute__((const)) std::uint64_t use_result(std::uint64_t bits) noexcept;
 WARPCHECK_API void fence(memory_order order, scope reach) noexcept;
 
-/// Returns the number of threads that voted yes.
-WARPCHECK_API std::uint64_t block_barrier(bool vote) noexcept;
+WARPCHECK_API void block_barrier() noexcept;
+/// A barrier that returns the number of threads that voted yes.
+WARPCHECK_API std::uint64_t block_vote(bool vote) noexcept;
 
 enum class warp_operation : std::uint8_t {
   sync,

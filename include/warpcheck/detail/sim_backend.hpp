@@ -34,8 +34,8 @@ WARPCHECK_INLINE unsigned warp_size() { return warpcheck_warp_size; }
 
 using abi::fence;
 
-WARPCHECK_INLINE unsigned block_barrier_count(bool vote) { return static_cast<unsigned>(abi::block_barrier(vote)); }
-WARPCHECK_INLINE void block_barrier() { abi::block_barrier(false); }
+WARPCHECK_INLINE unsigned block_barrier_count(bool vote) { return static_cast<unsigned>(abi::block_vote(vote)); }
+WARPCHECK_INLINE void block_barrier() { abi::block_barrier(); }
 WARPCHECK_INLINE void warp_barrier(abi::lane_mask mask) {
   abi::warp_collective(abi::warp_operation::sync, mask, 0, 0, 0);
 }

@@ -1,0 +1,69 @@
+// In a trial, an atomic load may get a value that has since been overwritten, as far as coherence allows.
+#pragma once
+
+#include <algorithm>
+#include <functional>
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "sim/engine/chooser.hpp"
+#include "sim/order/knowledge.hpp"
+
+namespace warpcheck::sim {
+
+class StaleValues {
+ public:
+  /// A location of global memory, or with the block's serial one of shared memory.
+  using Place = std::pair<Offset, Serial>;
+  struct Version {
+    std::uint64_t value;
+    std::optional<Publication> publication;
+    /// Its write and its reads: whoever is ordered after one of them can no longer see an older version.
+    std::vector<Epoch> seen_by;
+  };
+
+  explicit StaleValues(Chooser& chooser) : chooser_(&chooser) {}
+
+  /// An atomic replaces `old`.
+  void wrote(Place place, Version old, std::uint64_t value, const Epoch& writer) {
+    std::vector<Version>& versions = versions_of(place, old.value);
+    versions.back().publication = std::move(old.publication);
+    constexpr std::size_t kKept = 8;
+    if (versions.size() == kKept) versions.erase(versions.begin());
+    versions.push_back({value, {}, {writer}});
+  }
+
+  /// The version that a load gets, or null for the latest. With `may_be_stale` false it only notes the read.
+  const Version* read(Place place, std::uint64_t latest, const Epoch& reader, bool may_be_stale,
+                      const std::function<bool(const Epoch&)>& precedes) {
+    std::vector<Version>& versions = versions_of(place, latest);
+    std::size_t oldest = versions.size() - 1;
+    while (may_be_stale && oldest > 0 && std::ranges::none_of(versions[oldest].seen_by, precedes)) --oldest;
+    // A thread that polls gets the latest value the second time, or it might be taken for stuck.
+    const auto is_own = [&](const Epoch& epoch) {
+      return epoch.block == reader.block && epoch.thread == reader.thread;
+    };
+    if (std::ranges::any_of(versions[oldest].seen_by, is_own)) oldest = versions.size() - 1;
+    const std::size_t age =
+        oldest + 1 == versions.size() ? 0 : chooser_->choose(Choice::stale_value, versions.size() - oldest);
+    Version& got = versions[versions.size() - 1 - age];
+    if (got.seen_by.empty() || !is_own(got.seen_by.back())) got.seen_by.push_back(reader);
+    return age == 0 ? nullptr : &got;
+  }
+
+  /// For a seq_cst operation by any thread. Forgetting every old value is more than the models demand.
+  void forget() { by_place_.clear(); }
+
+ private:
+  /// A value that no atomic left there starts the history again.
+  std::vector<Version>& versions_of(Place place, std::uint64_t latest) {
+    std::vector<Version>& versions = by_place_[place];
+    if (versions.empty() || versions.back().value != latest) versions.assign(1, {latest, {}, {}});
+    return versions;
+  }
+  Chooser* chooser_;
+  std::map<Place, std::vector<Version>> by_place_;
+};
+
+}  // namespace warpcheck::sim

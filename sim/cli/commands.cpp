@@ -1,0 +1,34 @@
+#include "sim/cli/commands.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include <cstdio>
+
+#include "sim/driver/unsupported.hpp"
+#include "sim/options/options.hpp"
+
+namespace warpcheck::cli {
+
+bool parse_or_show_help(CLI::App& app, const Command& words) try {
+  app.parse(Command(words.rbegin(), words.rend()));
+  return true;
+} catch (const CLI::CallForHelp& request) {
+  app.exit(request);
+  return false;
+} catch (const CLI::ParseError& error) {
+  throw UsageError(error.what());
+}
+
+void refuse_to_overwrite(const std::string& report, const Command& inputs) {
+  for (const std::string& input : inputs) {
+    std::error_code ignored;
+    if (std::filesystem::equivalent(input, report, ignored)) throw UsageError("--json would overwrite " + report);
+  }
+}
+
+int report_failure(const std::exception& error) {
+  static_cast<void>(std::fprintf(stderr, "warpcheck: %s\n", error.what()));
+  return dynamic_cast<const driver::Unsupported*>(&error) != nullptr ? kExitIncomplete : kExitUsage;
+}
+
+}  // namespace warpcheck::cli
