@@ -26,7 +26,7 @@ foreach(header IN LISTS toolkit_headers ITEMS ${PROJECT_SOURCE_DIR}/include/warp
   get_filename_component(name ${header} NAME)
   file(CREATE_LINK ${header} ${PROJECT_BINARY_DIR}/include/${name} SYMBOLIC)
 endforeach()
-# Linker scripts. The runtime has no soname, so a program records its full path and needs no rpath.
+# Linker scripts.
 foreach(library libcudart.so libcudart_static.a libcudadevrt.a)
   file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/lib/${library} CONTENT "INPUT(libwarpcheck_hooks.a libwarpcheck.so)\n")
 endforeach()
@@ -74,7 +74,9 @@ function(warpcheck_add_runtime target parallel)
   target_link_libraries(${target} PRIVATE warpcheck_core)
   set_target_properties(${target} PROPERTIES OUTPUT_NAME warpcheck)
   if(NOT APPLE)
+    # With a full path as its soname, the runtime is found by programs whose own build sets no rpath.
     set_target_properties(${target} PROPERTIES NO_SONAME ON)
+    target_link_options(${target} PRIVATE -Wl,-soname,${PROJECT_BINARY_DIR}/lib/libwarpcheck.so)
     target_link_options(${target} PRIVATE -Wl,--version-script=${PROJECT_SOURCE_DIR}/sim/exports.map -Wl,-Bsymbolic-functions)
   endif()
 endfunction()

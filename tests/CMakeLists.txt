@@ -21,7 +21,7 @@ warpcheck_add_runtime(other_runtime ${other_parallel})
 set_target_properties(other_runtime PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${other_parallel})
 add_test(NAME kernels.${other_parallel} COMMAND kernel_tests)
 set_tests_properties(kernels.${other_parallel} PROPERTIES ENVIRONMENT
-                     "LD_LIBRARY_PATH=$<TARGET_FILE_DIR:other_runtime>;DYLD_LIBRARY_PATH=$<TARGET_FILE_DIR:other_runtime>")
+                     "LD_PRELOAD=$<TARGET_FILE:other_runtime>;DYLD_LIBRARY_PATH=$<TARGET_FILE_DIR:other_runtime>")
 
 set(WARPCHECK_LITMUS "" CACHE PATH "A folder of litmus suites, each with an expected.csv")
 

@@ -212,6 +212,8 @@ class alignas(kCacheLine) BlockChecks final : public BlockObserver {
     return nullptr;
   }
   OpenLoad* open_load_at(Offset offset);
+  /// The thread's last load, if this one would only repeat it.
+  const OpenLoad* unchanged_load(Offset offset, Access load, Pc pc);
   void open_load(Offset offset, std::uint64_t value, SiteId site);
   void invite_overtaking(const OpenLoad& load, Access update, Pc pc);
   void pause_for_probe(SiteId site, bool after_load, Pc pc);

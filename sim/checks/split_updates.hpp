@@ -17,6 +17,8 @@ struct OpenLoad {
   std::uint64_t value = 0;
   Time phase = 0;
   SiteId site = 0;
+  Time time = 0;
+  std::uint32_t version = 0;  ///< of the word
 };
 
 struct SplitUpdate {

@@ -132,7 +132,11 @@ std::uint64_t BlockChecks::atomic(Offset offset, const AtomicOperation& operatio
   std::uint64_t found = 0;
   bool changed = false;
   SiteId site = 0;
-  if (enabled_ && prepare_strong(offset, size, pc, declared)) [[likely]] {
+  if (const OpenLoad* same = only_loads ? unchanged_load(offset, declared, pc) : nullptr) {
+    found = same->value;
+    site = same->site;
+    last_strong_read_ = {offset, same->version, same->time, order_.now().thread, site};
+  } else if (enabled_ && prepare_strong(offset, size, pc, declared)) [[likely]] {
     const WordLock held(offset, size);
     found = load_bits(address_of(offset), size);
     const bool writes = operation.writes_over(found);
@@ -215,12 +219,20 @@ OpenLoad* BlockChecks::open_load_at(Offset offset) {
   return found == loads.end() ? nullptr : &*found;
 }
 
+// Polling must not take the word's lock, or the threads that wait would keep out the one that they wait for.
+const OpenLoad* BlockChecks::unchanged_load(Offset offset, Access load, Pc pc) {
+  const OpenLoad* last = open_load_at(offset);
+  const bool is_same = last != nullptr && last->time == order_.now().time && last->site == sites.intern(pc, load) &&
+                       last->version == version_at(offset) && last->value == load_bits(address_of(offset), load.size());
+  return is_same ? last : nullptr;
+}
+
 void BlockChecks::open_load(Offset offset, std::uint64_t value, SiteId site) {
   allows_quick_updates_ = false;
   open_loads_.resize(block_->threads.size());
   auto& loads = open_loads_[order_.now().thread];
   if (loads[0].offset != offset) loads[1] = loads[0];
-  loads[0] = {offset, value, order_.phase_start(), site};
+  loads[0] = {offset, value, order_.phase_start(), site, order_.now().time, last_strong_read_.version};
 }
 
 void BlockChecks::invite_overtaking(const OpenLoad& load, Access update, Pc pc) {

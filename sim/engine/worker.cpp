@@ -165,6 +165,8 @@ void Worker::work() {
   constexpr unsigned kRoundsPerForcedAdmission = 4096;
   // Or while they wait for the host.
   constexpr unsigned kRoundsPerHostTurn = 16384;
+  // The worker that this one waits for may have no core.
+  constexpr unsigned kRoundsPerYield = 64;
   launch_->worker_entered();
   busy_ = true;
   ++pulse_;
@@ -192,6 +194,7 @@ void Worker::work() {
     fruitless_rounds = progressed_ ? 0 : fruitless_rounds + 1;
     rounds_of_one_wait = waiting_.empty() || finished_blocks_ != finished_before ? 0 : rounds_of_one_wait + 1;
     if (rounds_of_one_wait == kRoundsPerHostTurn) launch_->stop_for(Launch::Stop::paused);
+    if (fruitless_rounds % kRoundsPerYield == kRoundsPerYield - 1) std::this_thread::yield();
     if (progressed_ || !is_full) continue;
 
     if (std::exchange(unreported_progress, false)) launch_->note_progress();
