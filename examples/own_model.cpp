@@ -29,7 +29,7 @@ bool flag_can_overtake_data(const warpcheck::device& device) {
       cells[2] = warpcheck::atomic_load(cells[0]) == 0 ? 1 : 0;
     }
   };
-  return device.explore(2, 1, kernel, [&] { return cells.read()[2]; }).outcomes.count(1) > 0;
+  return device.explore(2, 1, kernel, [&] { return cells.read()[2]; }).outcomes.contains(1);
 }
 
 }  // namespace

@@ -209,7 +209,10 @@ void Worker::work() {
 }
 
 Worker::Poll Worker::poll_once(bool prove) {
-  progressed_ = false;
+  // The launch may have stopped before this worker had a core. Work that it has yet to start is no deadlock.
+  admit();
+  progressed_ =
+      !runnable_.empty() || std::ranges::any_of(waiting_, [](const Block* block) { return !block->ready.empty(); });
   proving_ = prove;
   warpcheck_running.stored = false;
   run_round();

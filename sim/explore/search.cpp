@@ -32,7 +32,8 @@ class Search::Walker {
   }
 
   void count_graphs() {
-    if ((search_->graphs_ += std::exchange(graphs_, 0)) <= search_->options_.budget) return;
+    const auto total = search_->graphs_ += std::exchange(graphs_, 0);
+    if (total <= search_->options_.budget) return;
     search_->add_gap(fmt::format("the search stopped at its budget of {} graphs", search_->options_.budget));
     search_->stopped_ = true;
   }
