@@ -71,7 +71,8 @@ unsigned DeviceProfile::resident_blocks_per_multiprocessor(unsigned threads, std
   const unsigned by_threads = threads_per_multiprocessor / (warps * warp_size);
   const std::size_t by_memory =
       shared_per_multiprocessor / std::max<std::size_t>(1, shared_bytes + shared_reserved_per_block);
-  return static_cast<unsigned>(std::min<std::size_t>({blocks_per_multiprocessor, by_threads, by_memory}));
+  const std::array<std::size_t, 3> limits{blocks_per_multiprocessor, by_threads, by_memory};
+  return static_cast<unsigned>(std::ranges::min(limits));
 }
 
 std::span<const DeviceProfile> device_profiles() { return kProfiles; }

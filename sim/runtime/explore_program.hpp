@@ -24,7 +24,7 @@ class Branches {
   void file(const results& found, bool is_complete) const;
 
  private:
-  void capture_output();
+  static void capture_output();
   void limit_time() const;
   void wait_for_one() const;
   [[noreturn]] void gather() const;

@@ -46,7 +46,7 @@ int main(int count, char** words) try {
   const bool compacted = compacts(queue, form == "split");
 
   auto* sum = sycl::malloc_device<float>(1, queue);
-  const sycl::event cleared = queue.fill(sum, 0.0F, 1);
+  const sycl::event cleared = queue.fill(sum, 0.0F, 1);  // <- no_dependency, early_free
   queue.submit([&, skips = form == "no_barrier", is_narrow = form == "narrow"](sycl::handler& command) {
     if (form != "no_dependency") command.depends_on(cleared);
     const sycl::local_accessor<float, 2> tile({4, 16}, command);

@@ -147,7 +147,10 @@ class handler {
   }
   template <class T>
   void fill(void* to, const T& value, size_t count) {
-    parallel_for(count, [=](size_t index) { static_cast<T*>(to)[index] = value; });
+    // A kernel of this header's would have no line in the program for a report to name.
+    std::vector<unsigned char> pattern(count * sizeof(T));
+    for (size_t index = 0; index < count; ++index) __builtin_memcpy(&pattern[index * sizeof(T)], &value, sizeof(T));
+    if (count > 0) memcpy(to, pattern.data(), pattern.size());
   }
 
  private:
