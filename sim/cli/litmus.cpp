@@ -6,6 +6,7 @@
 #include "sim/cli/commands.hpp"
 #include "sim/litmus/decide.hpp"
 #include "sim/options/options.hpp"
+#include "sim/report/json_text.hpp"
 
 namespace warpcheck::cli {
 namespace {
@@ -60,7 +61,7 @@ int litmus(const Command& words) {
   }
   if (!options.json.empty()) {
     const nlohmann::ordered_json report{{"version", 1}, {"model", rules.name}, {"tests", tests}};
-    write_file(options.json, report.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n');
+    write_file(options.json, json_text(report));
   }
   return status;
 }

@@ -8,6 +8,7 @@
 #include "sim/cli/commands.hpp"
 #include "sim/driver/cache.hpp"
 #include "sim/options/options.hpp"
+#include "sim/report/json_text.hpp"
 
 namespace warpcheck::cli {
 
@@ -50,7 +51,7 @@ int run(const std::string& invoked_as, const std::string& command, const Command
         {"version", 1}, {"verdict", "incomplete"}, {"findings", nlohmann::json::array()}, {"gaps", {error.what()}}};
     const bool is_usage = dynamic_cast<const UsageError*>(&error) != nullptr;
     if (!options.json.empty() && (!is_usage || options.json.ends_with(".json"))) {
-      std::ofstream(options.json) << report.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) << '\n';
+      std::ofstream(options.json) << json_text(report);
     }
     throw;
   }

@@ -9,6 +9,7 @@
 #include <array>
 #include <filesystem>
 #include "sim/platform/call_stack.hpp"
+#include "sim/report/json_text.hpp"
 
 namespace warpcheck {
 
@@ -127,7 +128,7 @@ std::string render_json(const results& found) {
               {"gaps", found.gaps},
               {"notices", found.notices}};
   for (const finding& each : found.findings) report["findings"].push_back(to_json(each));
-  return report.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+  return json_text(report);
 }
 
 std::optional<int> exit_status(const results& found, bool strict) {

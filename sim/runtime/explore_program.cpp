@@ -13,6 +13,7 @@
 #include <thread>
 #include <utility>
 
+#include "sim/report/json_text.hpp"
 #include "sim/report/merge.hpp"
 #include "sim/report/render.hpp"
 #include "sim/runtime/lifetime.hpp"
@@ -166,10 +167,7 @@ void Branches::gather() const {
   fmt::print(stderr, "{}warpcheck: {} {}; the search is {}\n", render_text(found), outcomes.size(),
              outcomes.size() == 1 ? "outcome" : "outcomes", found.gaps.empty() ? "complete" : "incomplete");
   const bool is_written =
-      options_->json.empty() ||
-      (std::ofstream(options_->json) << report.dump(2, ' ', false, Json::error_handler_t::replace) << '\n'
-                                     << std::flush)
-          .good();
+      options_->json.empty() || (std::ofstream(options_->json) << json_text(report) << std::flush).good();
   _exit(exit_status(found, options_->strict).value_or(is_written ? 0 : kExitIncomplete));
 }
 
