@@ -21,7 +21,10 @@ relation ordered_by_any_atomic(const execution& x) {
 }
 
 const model kSc{.name = "sc",
-                .rules = {.scopes_apply = false, .every_atomic_synchronizes = true, .volatile_is_relaxed = true},
+                .rules = {.scopes_apply = false,
+                          .every_atomic_synchronizes = true,
+                          .volatile_is_relaxed = true,
+                          .stale_loads = staleness::never},
                 .axioms = axioms};
 
 }  // namespace warpcheck::models

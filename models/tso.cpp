@@ -26,7 +26,8 @@ const model kTso{.name = "tso",
                  .rules = {.scopes_apply = false,
                            .every_atomic_synchronizes = true,
                            .volatile_is_relaxed = true,
-                           .seq_cst_is_a_fence = true},
+                           .seq_cst_is_a_fence = true,
+                           .stale_loads = staleness::by_store_buffers},
                  .axioms = axioms};
 
 }  // namespace warpcheck::models

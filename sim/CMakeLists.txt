@@ -11,28 +11,18 @@ get_filename_component(backtrace_directory ${BACKTRACE_LIBRARY} DIRECTORY)
 find_file(BACKTRACE_HEADER backtrace.h HINTS ${backtrace_directory}/include REQUIRED)
 configure_file(${BACKTRACE_HEADER} ${PROJECT_BINARY_DIR}/generated/system/backtrace.h COPYONLY)
 
-include(instrumentation.cmake)
+include(cmake/instrumentation.cmake)
 list(JOIN instrument_flags "\", \"" instrument_flags_quoted)
 list(JOIN lock_step_flags "\", \"" lock_step_flags_quoted)
 list(JOIN link_flags "\", \"" link_flags_quoted)
 configure_file(driver/toolchain.hpp.in ${PROJECT_BINARY_DIR}/generated/sim/driver/toolchain.hpp)
 
-# The build directory has the shape of an installation, which is also that of a CUDA toolkit.
+file(READ report/page.html page)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS report/page.html)
+configure_file(report/page.hpp.in ${PROJECT_BINARY_DIR}/generated/sim/report/page.hpp @ONLY)
+
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
-file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/bin ${PROJECT_BINARY_DIR}/include ${PROJECT_BINARY_DIR}/nvvm/libdevice)
-file(GLOB toolkit_headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/warpcheck/compat/*)
-foreach(header IN LISTS toolkit_headers ITEMS ${PROJECT_SOURCE_DIR}/include/warpcheck)
-  get_filename_component(name ${header} NAME)
-  file(CREATE_LINK ${header} ${PROJECT_BINARY_DIR}/include/${name} SYMBOLIC)
-endforeach()
-# Linker scripts.
-foreach(library libcudart.so libcudart_static.a libcudadevrt.a)
-  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/lib/${library} CONTENT "INPUT(libwarpcheck_hooks.a libwarpcheck.so)\n")
-endforeach()
-file(CREATE_LINK warpcheck ${PROJECT_BINARY_DIR}/bin/nvcc SYMBOLIC)
-file(CREATE_LINK warpcheck ${PROJECT_BINARY_DIR}/bin/hipcc SYMBOLIC)
-
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
@@ -50,12 +40,12 @@ target_compile_definitions(warpcheck_internals INTERFACE XXH_INLINE_ALL)
 target_link_libraries(warpcheck_internals INTERFACE warpcheck_warnings Boost::headers CLI11::CLI11 fmt::fmt
                       nlohmann_json::nlohmann_json Threads::Threads)
 
-file(GLOB common_sources CONFIGURE_DEPENDS explore/*.cpp options/*.cpp ../models/*.cpp)
-add_library(warpcheck_common STATIC ${common_sources})
+file(GLOB common_sources CONFIGURE_DEPENDS explore/*.cpp options/*.cpp record/*.cpp report/*.cpp ../models/*.cpp)
+add_library(warpcheck_common STATIC ${common_sources} platform/files.cpp)
 target_link_libraries(warpcheck_common PUBLIC warpcheck_internals)
 
-file(GLOB core_sources CONFIGURE_DEPENDS checks/*.cpp cuda/*.cpp engine/*.cpp lambda/*.cpp memory/*.cpp order/*.cpp
-     report/*.cpp runtime/*.cpp)
+file(GLOB core_sources CONFIGURE_DEPENDS checks/*.cpp cuda/*.cpp diff/*.cpp engine/*.cpp lambda/*.cpp memory/*.cpp
+  order/*.cpp runtime/*.cpp)
 list(FILTER core_sources EXCLUDE REGEX "/parallel_[a-z]*\\.cpp$")
 add_library(warpcheck_core OBJECT ${core_sources} platform/call_stack.cpp platform/context_switch.cpp
             platform/virtual_memory.cpp)
@@ -74,9 +64,8 @@ function(warpcheck_add_runtime target parallel)
   target_link_libraries(${target} PRIVATE warpcheck_core)
   set_target_properties(${target} PROPERTIES OUTPUT_NAME warpcheck)
   if(NOT APPLE)
-    # With a full path as its soname, the runtime is found by programs whose own build sets no rpath.
+    # With no soname, a program records the path that it was linked with, and so needs no rpath.
     set_target_properties(${target} PROPERTIES NO_SONAME ON)
-    target_link_options(${target} PRIVATE -Wl,-soname,${PROJECT_BINARY_DIR}/lib/libwarpcheck.so)
     target_link_options(${target} PRIVATE -Wl,--version-script=${PROJECT_SOURCE_DIR}/sim/exports.map -Wl,-Bsymbolic-functions)
   endif()
 endfunction()
@@ -87,18 +76,27 @@ endif()
 warpcheck_add_runtime(warpcheck_runtime ${WARPCHECK_PARALLEL})
 
 add_library(warpcheck_hooks STATIC hooks/hooks.cpp $<$<NOT:$<PLATFORM_ID:Darwin>>:hooks/library.cpp>)
-target_link_libraries(warpcheck_hooks PRIVATE warpcheck_internals)
+target_link_libraries(warpcheck_hooks PRIVATE $<BUILD_INTERFACE:warpcheck_internals>)
 target_compile_options(warpcheck_hooks PRIVATE -O2 -g0 -fno-plt -fno-stack-protector -falign-functions=64)
 set_target_properties(warpcheck_hooks PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
-# Linking this makes a target's kernels checked.
-add_library(warpcheck_checked INTERFACE)
+# Linking the target makes a program's kernels checked.
+function(warpcheck_add_interface target runtime)
+  get_directory_property(instrument_flags DIRECTORY ${PROJECT_SOURCE_DIR}/sim DEFINITION instrument_flags)
+  get_directory_property(link_flags DIRECTORY ${PROJECT_SOURCE_DIR}/sim DEFINITION link_flags)
+  add_library(${target} INTERFACE)
+  target_include_directories(${target} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+    $<INSTALL_INTERFACE:lib/warpcheck/include>)
+  target_compile_features(${target} INTERFACE cxx_std_17)
+  target_compile_options(${target} INTERFACE ${instrument_flags})
+  # As a library, CMake would give the runtime's path relative to the build directory.
+  target_link_options(${target} INTERFACE ${link_flags} $<$<NOT:$<PLATFORM_ID:Darwin>>:LINKER:--no-as-needed>
+    $<TARGET_FILE:${runtime}>)
+  target_link_libraries(${target} INTERFACE warpcheck_hooks)
+  add_dependencies(${target} ${runtime})
+endfunction()
+warpcheck_add_interface(warpcheck_checked warpcheck_runtime)
 add_library(warpcheck::checked ALIAS warpcheck_checked)
-target_include_directories(warpcheck_checked INTERFACE ${PROJECT_SOURCE_DIR}/include)
-target_compile_features(warpcheck_checked INTERFACE cxx_std_17)
-target_compile_options(warpcheck_checked INTERFACE ${instrument_flags})
-target_link_options(warpcheck_checked INTERFACE ${link_flags})
-target_link_libraries(warpcheck_checked INTERFACE warpcheck_hooks warpcheck_runtime)
 
 file(GLOB driver_sources CONFIGURE_DEPENDS driver/*.cpp litmus/*.cpp rewriter/*.cpp)
 add_library(warpcheck_driver STATIC ${driver_sources} platform/process.cpp)
@@ -108,3 +106,10 @@ file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(warpcheck ${cli_sources})
 target_link_libraries(warpcheck PRIVATE warpcheck_driver)
 add_dependencies(warpcheck warpcheck_runtime warpcheck_hooks)
+add_executable(warpcheck::warpcheck ALIAS warpcheck)
+
+include(cmake/toolkit.cmake)
+include(cmake/add_test.cmake)
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/install.cmake)
+endif()

@@ -10,18 +10,21 @@ target_link_libraries(unit_tests PRIVATE doctest_main warpcheck_driver)
 add_test(NAME unit COMMAND unit_tests)
 
 # Kernel lambdas, on the runtime as configured and on one built with the other library.
-file(GLOB kernel_sources CONFIGURE_DEPENDS kernels/*.cpp)
-add_executable(kernel_tests ${kernel_sources})
-target_link_libraries(kernel_tests PRIVATE doctest_main warpcheck::checked)
-add_test(NAME kernels.${WARPCHECK_PARALLEL} COMMAND kernel_tests)
-
 set(other_parallel tbb openmp)
 list(REMOVE_ITEM other_parallel ${WARPCHECK_PARALLEL})
 warpcheck_add_runtime(other_runtime ${other_parallel})
 set_target_properties(other_runtime PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${other_parallel})
-add_test(NAME kernels.${other_parallel} COMMAND kernel_tests)
-set_tests_properties(kernels.${other_parallel} PROPERTIES ENVIRONMENT
-                     "LD_PRELOAD=$<TARGET_FILE:other_runtime>;DYLD_LIBRARY_PATH=$<TARGET_FILE_DIR:other_runtime>")
+warpcheck_add_interface(other_checked other_runtime)
+
+file(GLOB kernel_sources CONFIGURE_DEPENDS kernels/*.cpp)
+add_library(kernel_cases OBJECT ${kernel_sources})
+target_link_libraries(kernel_cases PRIVATE doctest_main warpcheck::checked)
+add_executable(kernel_tests $<TARGET_OBJECTS:kernel_cases>)
+add_executable(other_kernel_tests $<TARGET_OBJECTS:kernel_cases>)
+target_link_libraries(kernel_tests PRIVATE doctest_main warpcheck::checked)
+target_link_libraries(other_kernel_tests PRIVATE doctest_main other_checked)
+add_test(NAME kernels.${WARPCHECK_PARALLEL} COMMAND kernel_tests)
+add_test(NAME kernels.${other_parallel} COMMAND other_kernel_tests)
 
 set(WARPCHECK_LITMUS "" CACHE PATH "A folder of litmus suites, each with an expected.csv")
 

@@ -147,11 +147,11 @@ class device {
   auto explore(extent grid, extent block, const Kernel& kernel, Observe observe) const {
     using outcome = decltype(observe());
     std::map<outcome, std::vector<std::string>> outcomes;
-    report found = detail::run(options_, abi::bind(nullptr, detail::kernel_body<Kernel>{kernel}), grid.shape(),
-                               block.shape(), 0, [&](const auto& witness) {
-                                 const auto [entry, is_new] = outcomes.try_emplace(observe());
-                                 if (is_new) entry->second = witness();
-                               });
+    report found = detail::explore(options_, grid.shape(), block.shape(), detail::kernel_body<Kernel>{kernel},
+                                   [&](const auto& witness) {
+                                     const auto [entry, is_new] = outcomes.try_emplace(observe());
+                                     if (is_new) entry->second = witness();
+                                   });
     return exploration<outcome>{std::move(outcomes), std::move(found)};
   }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <warpcheck/detail/target.hpp>
+
 #include <cstdint>
 
 namespace warpcheck {
@@ -17,13 +19,13 @@ constexpr memory_order order_of_builtin(int order) {
 }
 
 // A load cannot release and a store cannot acquire: each keeps its own half of an order.
-constexpr memory_order order_for_load(memory_order order) {
+WARPCHECK_ANYWHERE constexpr memory_order order_for_load(memory_order order) {
   return order == memory_order::acq_rel   ? memory_order::acquire
          : order == memory_order::release ? memory_order::relaxed
                                           : order;
 }
 
-constexpr memory_order order_for_store(memory_order order) {
+WARPCHECK_ANYWHERE constexpr memory_order order_for_store(memory_order order) {
   return order == memory_order::acq_rel   ? memory_order::release
          : order == memory_order::acquire ? memory_order::relaxed
                                           : order;

@@ -8,6 +8,13 @@
 
 namespace warpcheck {
 
+/// When a load may get a value that has since been overwritten.
+enum class staleness : std::uint8_t {
+  never,
+  by_store_buffers,  ///< while the newer stores may still wait in their threads' buffers
+  by_coherence       ///< unless the load is ordered after an access to a newer value
+};
+
 /// How a model orders accesses, in the incremental form that the race check applies as a kernel runs.
 struct ordering_rules {
   /// An atomic or a fence acts only on the threads in its scope. Otherwise every scope is the system's.
@@ -26,6 +33,7 @@ struct ordering_rules {
   bool seq_cst_is_a_fence = false;
   /// The axioms use `execution::fence_order`, so the explorer has to try each.
   bool orders_fences = false;
+  staleness stale_loads = staleness::by_coherence;
 
   [[nodiscard]] constexpr scope effective(scope named) const {
     return !scopes_apply ? scope::system : named == scope::warp && !warp_is_a_scope ? scope::block : named;

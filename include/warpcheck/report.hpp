@@ -21,7 +21,8 @@ enum class finding_kind : std::uint8_t {
   misaligned,
   uninitialized_read,
   use_after_free,
-  invalid_pointer
+  invalid_pointer,
+  hardware_mismatch  ///< only from `warpcheck diff`
 };
 
 enum class severity : std::uint8_t { warning, error };
@@ -37,6 +38,29 @@ struct site : source_line {
   std::string action;                ///< such as "atomic add (relaxed, device)"
   std::string actor;                 ///< such as "block 2, thread 40"
   std::vector<source_line> callers;  ///< innermost first, where the line lies in a helper function
+
+  /// How the simulator numbers the block, the thread and the instruction; the block is 0 if there is none.
+  struct {
+    std::uint32_t block = 0;
+    std::uint16_t thread = 0;
+    std::uintptr_t instruction = 0;
+  } origin;
+};
+
+/// One step of an execution that shows a fault.
+struct event : site {
+  std::string location;
+  std::string value;   ///< that a load got or a store left
+  std::string found;   ///< that an update replaced
+  int read_from = -1;  ///< the index of the event that stored what this one read
+  bool is_at_fault = false;
+};
+
+/// What to put in place of one line. It may be several lines, or none.
+struct edit {
+  std::string file;
+  int line = 0;
+  std::string text;
 };
 
 struct finding {
@@ -51,16 +75,25 @@ struct finding {
   std::string cause;   ///< where the fix goes, if that is known; races with one cause make one finding
   std::string replay;  ///< empty unless the command is known to reproduce the finding
   std::uint64_t count = 1;
+  std::vector<edit> fix;       ///< all the changes that `help` asks for, or none
+  std::vector<event> witness;  ///< only under `--html`
 };
 
 struct results {
   std::vector<finding> findings;
-  std::vector<std::string> gaps;     ///< why the check is incomplete; empty if it is not
-  std::vector<std::string> notices;  ///< warnings about code that runs here but would not build for a GPU
+  std::vector<std::string> gaps;  ///< why the check is incomplete; empty if it is not
+  std::vector<std::string>
+      notices;  ///< warnings about code that would not build for a GPU, or computes otherwise there
+  std::vector<finding> suppressed;
 };
 
 /// The kind as reports spell it, such as "data-race".
-WARPCHECK_API std::string_view name_of(finding_kind kind);
+inline std::string_view name_of(finding_kind kind) {
+  constexpr const char* kNames[]{"data-race",          "scope-race",     "atomicity-violation", "barrier-divergence",
+                                 "warp-mask",          "deadlock",       "out-of-bounds",       "misaligned",
+                                 "uninitialized-read", "use-after-free", "invalid-pointer",     "hardware-mismatch"};
+  return kNames[static_cast<std::size_t>(kind)];
+}
 
 /// The result of one launch. Destroying a report that nothing has read prints it and makes the process fail.
 class WARPCHECK_API report {
@@ -75,15 +108,24 @@ class WARPCHECK_API report {
   /// The check was complete and found no error. There may be warnings.
   [[nodiscard]] bool clean() const;
   /// There is an error of this kind.
-  [[nodiscard]] bool has(finding_kind kind) const;
-  [[nodiscard]] const std::vector<finding>& findings() const;
-  [[nodiscard]] const std::vector<std::string>& gaps() const;
-  [[nodiscard]] const std::vector<std::string>& notices() const;
+  [[nodiscard]] bool has(finding_kind kind) const {
+    // NOLINTNEXTLINE(readability-use-anyofallof): <algorithm> would slow every build down
+    for (const finding& found : findings()) {
+      if (found.kind == kind && found.severity == severity::error) return true;
+    }
+    return false;
+  }
+  [[nodiscard]] const std::vector<finding>& findings() const { return read().findings; }
+  [[nodiscard]] const std::vector<std::string>& gaps() const { return read().gaps; }
+  [[nodiscard]] const std::vector<std::string>& notices() const { return read().notices; }
   [[nodiscard]] std::string text() const;
   [[nodiscard]] std::string json() const;
 
  private:
-  const results& read() const;
+  const results& read() const {
+    read_ = true;
+    return results_;
+  }
 
   results results_;
   mutable bool read_;

@@ -27,6 +27,7 @@ void BlockChecks::begin(TaskChecks& task, Block& block) {
   recent_allocations_ = {};
   recent_nodes_ = {};
   cleared_sets_ = {};
+  journal_ = task.journal();
   Trial* trial = task.trial();
   probe_ = trial != nullptr && trial->stale_load && trial->stale_load->block_number == block.number
                ? &*trial->stale_load
@@ -49,6 +50,13 @@ void BlockChecks::publish_stamps() const {
   publish_stamps();
 }
 
+void BlockChecks::tell_journal(Journal::Entry entry, std::optional<ThreadIndex> thread) const {
+  entry.thread = {order_.serial(), thread.value_or(order_.now().thread)};
+  if (entry.kind >= Journal::Entry::Kind::block_barrier) entry.barrier = block_->threads[entry.thread.thread].waits_at;
+  const OutsideKernel keeping;
+  journal_->add(entry);
+}
+
 void BlockChecks::expect_landing(const Event& access) {
   landing_.store = access;
   std::memcpy(landing_.before.data(), address_of(access.offset), access.size);
@@ -69,6 +77,11 @@ void BlockChecks::access_landed() {
 }
 
 void BlockChecks::barrier_passed() {
+  if (journal_ != nullptr) [[unlikely]] {
+    tell_journal({.kind = Journal::Entry::Kind::block_barrier},
+                 std::ranges::find(block_->threads, ThreadState::at_barrier, &Thread::state)->index);
+  }
+  if (stale_values_ != nullptr) stale_values_->drain_buffers();
   deferred_[Space::shared].clear();
   if (order_.has_private_knowledge()) settle_deferred(Space::global);
   if (!shared_nodes_.empty()) {
@@ -81,7 +94,13 @@ void BlockChecks::barrier_passed() {
 }
 
 void BlockChecks::warp_synchronized(unsigned warp, abi::lane_mask lanes) {
+  if (journal_ != nullptr) [[unlikely]] {
+    for_each_lane(lanes & block_->warps[warp].live, [&](unsigned lane) {
+      tell_journal({.kind = Journal::Entry::Kind::warp_barrier}, warp * block_->warp_size + lane);
+    });
+  }
   if (order_.has_private_knowledge()) settle_deferred(Space::global);
+  if (stale_values_ != nullptr) stale_values_->drain_buffers();
   order_.warp_synchronized(warp, lanes);
   end_simple_phase();
 }

@@ -125,6 +125,7 @@ class alignas(kCacheLine) BlockChecks final : public BlockObserver {
   // block_checks.cpp
   void publish_stamps() const;
   void expect_landing(const Event& access);
+  void tell_journal(Journal::Entry entry, std::optional<ThreadIndex> thread = {}) const;
   void end_simple_phase() { phase_is_simple_ = false; }
   Tally* find_tally(const FaultKey& key);
   [[nodiscard]] bool runs_on_worker() const { return block_->launch != nullptr; }
@@ -256,6 +257,7 @@ class alignas(kCacheLine) BlockChecks final : public BlockObserver {
   std::vector<std::array<OpenLoad, 2>> open_loads_;
   std::vector<SplitUpdate> split_updates_;
   bool last_atomic_was_split_ = false;
+  Journal* journal_ = nullptr;
   StaleLoadProbe* probe_ = nullptr;
   StaleValues* stale_values_ = nullptr;
 

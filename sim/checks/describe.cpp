@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <cmath>
 
 #include "sim/engine/launch.hpp"
+#include "sim/memory/atomic_operation.hpp"
 #include "sim/report/render.hpp"
 
 namespace warpcheck::sim {
@@ -57,6 +59,21 @@ std::string describe_memory(const Allocation& allocation, Offset offset) {
                      what);
 }
 
+std::string describe_value(std::uint64_t bits, abi::number type, std::size_t size) {
+  if (type >= abi::number::floating) {
+    const double value = real_value(bits, type, size);
+    return size == sizeof value ? fmt::to_string(value) : fmt::to_string(static_cast<float>(value));
+  }
+  return type == abi::number::signed_integer ? fmt::to_string(signed_value(bits, size)) : fmt::to_string(bits);
+}
+
+std::string describe_bits(std::uint64_t bits, std::size_t size) {
+  const double magnitude = size < sizeof(float) ? 0 : std::abs(real_value(bits, abi::number::floating, size));
+  if (magnitude > 1e-12 && magnitude < 1e12)
+    return fmt::format("{} ({:#x})", describe_value(bits, abi::number::floating, size), bits);
+  return describe_value(bits, size < sizeof(int) ? abi::number::unsigned_integer : abi::number::signed_integer, size);
+}
+
 site describe_site(const CallStack& stack, std::string action, std::string actor) {
   std::vector<source_line> lines = user_lines(stack);
   if (lines.empty()) lines.push_back({"<unknown>", 0, {}});
@@ -66,12 +83,17 @@ site describe_site(const CallStack& stack, std::string action, std::string actor
 site describe_site(SiteId id, const Task& task, Serial block, ThreadIndex thread) {
   // A copy, or a kernel that lies wholly in a library, goes by the line that issued it.
   const CallStack& stack = user_lines(sites.stack(id)).empty() ? task.issued_at : sites.stack(id);
-  return describe_site(stack, describe_access(sites.access(id)), describe_actor(task, block, thread));
+  site made = describe_site(stack, describe_access(sites.access(id)), describe_actor(task, block, thread));
+  made.origin = {block, thread, sites.stack(id).front()};
+  return made;
 }
 
 site describe_wait(const Task& task, const Block& block, const Thread& thread, std::string action) {
-  return describe_site(capture_stack(thread.waits_at), std::move(action),
-                       describe_actor(task, task.first_serial + static_cast<Serial>(block.number), thread.index));
+  const Serial serial = task.first_serial + static_cast<Serial>(block.number);
+  site made =
+      describe_site(capture_stack(thread.waits_at), std::move(action), describe_actor(task, serial, thread.index));
+  made.origin = {serial, thread.index, thread.waits_at};
+  return made;
 }
 
 std::optional<Allocation> nearest_allocation(const Block& block, Offset offset) {

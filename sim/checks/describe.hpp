@@ -21,6 +21,10 @@ std::string describe_line(const CallStack& stack);
 /// Such as "offset 0 of 4 bytes allocated at queue.cu:26".
 std::string describe_memory(const Allocation& allocation, Offset offset);
 
+std::string describe_value(std::uint64_t bits, abi::number type, std::size_t size);
+/// For a plain access, whose type the hooks do not tell: bits that make an everyday float are shown as one too.
+std::string describe_bits(std::uint64_t bits, std::size_t size);
+
 site describe_site(const CallStack& stack, std::string action, std::string actor);
 site describe_site(SiteId id, const Task& task, Serial block, ThreadIndex thread);
 site describe_wait(const Task& task, const Block& block, const Thread& thread, std::string action);

@@ -17,6 +17,7 @@ SpinLock& value_lock_of(Offset offset) {
 }  // namespace
 
 void BlockChecks::plain(Offset offset, std::size_t size, Pc pc, Access access) {
+  if (journal_ != nullptr) tell_journal({.site = sites.intern(pc, access), .offset = offset, .size = size});
   if (!enabled_) return;
   const bool writes = access.writes();
   const bool is_shared = space_of(offset) == Space::shared;

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <bit>
-
 #include "sim/checks/describe.hpp"
 #include "sim/report/render.hpp"
 
@@ -71,15 +69,6 @@ std::string help_for(const Race& race, const finding& result, bool across_tasks)
   if (earlier.writes() && later.writes()) return "make the stores atomic (no exchange is needed), or " + apart;
   const bool one_line = result.sites[0].line == result.sites[1].line && result.sites[0].file == result.sites[1].file;
   return one_line ? "if the line updates one location, use one atomic such as atomicAdd; otherwise " + apart : apart;
-}
-
-std::string describe_value(std::uint64_t bits, abi::number type, std::size_t size) {
-  if (type == abi::number::floating) {
-    return size == sizeof(float) ? fmt::to_string(std::bit_cast<float>(static_cast<std::uint32_t>(bits)))
-                                 : fmt::to_string(std::bit_cast<double>(bits));
-  }
-  const std::uint64_t sign = type == abi::number::signed_integer ? std::uint64_t{1} << (8 * size - 1) : 0;
-  return sign == 0 ? fmt::to_string(bits) : fmt::to_string(static_cast<std::int64_t>((bits ^ sign) - sign));
 }
 
 }  // namespace

@@ -1,5 +1,10 @@
-// In a trial, an atomic load may get a value that has since been overwritten, as far as coherence allows.
+// In a trial, an atomic load may get a value that has since been overwritten, as far as the model allows.
+//
+// Store buffers are taken to drain in the order in which the stores were made, which is one of the orders that they
+// may.
 #pragma once
+
+#include <warpcheck/model.hpp>
 
 #include <algorithm>
 #include <functional>
@@ -21,9 +26,11 @@ class StaleValues {
     std::optional<Publication> publication;
     /// Its write and its reads: whoever is ordered after one of them can no longer see an older version.
     std::vector<Epoch> seen_by;
+    std::uint64_t number = 0;  ///< counts the writes to all locations
   };
 
-  explicit StaleValues(Chooser& chooser) : chooser_(&chooser) {}
+  StaleValues(Chooser& chooser, const ordering_rules& rules)
+      : chooser_(&chooser), has_buffers_(rules.stale_loads == staleness::by_store_buffers) {}
 
   /// An atomic replaces `old`.
   void wrote(Place place, Version old, std::uint64_t value, const Epoch& writer) {
@@ -31,7 +38,7 @@ class StaleValues {
     versions.back().publication = std::move(old.publication);
     constexpr std::size_t kKept = 8;
     if (versions.size() == kKept) versions.erase(versions.begin());
-    versions.push_back({value, {}, {writer}});
+    versions.push_back({value, {}, {writer}, ++writes_});
   }
 
   /// The version that a load gets, or null for the latest. With `may_be_stale` false it only notes the read.
@@ -39,7 +46,9 @@ class StaleValues {
                       const std::function<bool(const Epoch&)>& precedes) {
     std::vector<Version>& versions = versions_of(place, latest);
     std::size_t oldest = versions.size() - 1;
-    while (may_be_stale && oldest > 0 && std::ranges::none_of(versions[oldest].seen_by, precedes)) --oldest;
+    while (may_be_stale && oldest > 0 && versions[oldest].number > drained_ &&
+           std::ranges::none_of(versions[oldest].seen_by, precedes))
+      --oldest;
     // A thread that polls gets the latest value the second time, or it might be taken for stuck.
     const auto is_own = [&](const Epoch& epoch) {
       return epoch.block == reader.block && epoch.thread == reader.thread;
@@ -48,9 +57,13 @@ class StaleValues {
     const std::size_t age =
         oldest + 1 == versions.size() ? 0 : chooser_->choose(Choice::stale_value, versions.size() - oldest);
     Version& got = versions[versions.size() - 1 - age];
+    if (has_buffers_ && !got.seen_by.empty() && !is_own(got.seen_by.front())) drained_ = std::max(drained_, got.number);
     if (got.seen_by.empty() || !is_own(got.seen_by.back())) got.seen_by.push_back(reader);
     return age == 0 ? nullptr : &got;
   }
+
+  /// For an update or a barrier.
+  void drain_buffers() { drained_ = has_buffers_ ? writes_ : 0; }
 
   /// For a seq_cst operation by any thread. Forgetting every old value is more than the models demand.
   void forget() { by_place_.clear(); }
@@ -63,6 +76,9 @@ class StaleValues {
     return versions;
   }
   Chooser* chooser_;
+  bool has_buffers_;
+  std::uint64_t writes_ = 0;
+  std::uint64_t drained_ = 0;
   std::map<Place, std::vector<Version>> by_place_;
 };
 

@@ -71,7 +71,8 @@ void BlockChecks::check_strong(Offset offset, std::size_t size, SiteId site, con
   Control flags = control.load(std::memory_order_relaxed);
   Publication* publication = (flags & kPublished) != 0 ? &publication_at(offset) : nullptr;
   const bool acquires = access.reads() && meaning.acquires;
-  const Publication* offered = stale == nullptr ? publication : stale->publication ? &*stale->publication : nullptr;
+  const Publication* offered = publication;
+  if (stale != nullptr) offered = stale->publication ? &*stale->publication : nullptr;
   if (access.reads() && (offered != nullptr || acquires)) order_.read(offset, offered, meaning, site);
 
   const Event event{offset, size, site, order_.now()};
@@ -102,14 +103,17 @@ const StaleValues::Version* BlockChecks::track_versions(Offset offset, const Ato
                                                         std::uint64_t found) {
   const StaleValues::Place place(offset, space_of(offset) == Space::shared ? order_.serial() : 0);
   if (Access(Strength::atomic, operation.form()).order() == memory_order::seq_cst) stale_values_->forget();
-  if (!operation.writes_over(found)) {
-    return stale_values_->read(place, found, order_.now(), operation.op() == abi::operation::load,
-                               [&](const Epoch& epoch) { return order_.precedes(epoch, order_.now().thread); });
+  const StaleValues::Version* stale = nullptr;
+  if (operation.writes_over(found)) {
+    const bool is_published = (control_at(offset).load(std::memory_order_relaxed) & kPublished) != 0;
+    stale_values_->wrote(place, {found, is_published ? std::optional(publication_at(offset)) : std::nullopt, {}},
+                         operation.truncated(operation.apply(found, space_of(offset))), order_.now());
+  } else {
+    stale = stale_values_->read(place, found, order_.now(), operation.op() == abi::operation::load,
+                                [&](const Epoch& epoch) { return order_.precedes(epoch, order_.now().thread); });
   }
-  const bool is_published = (control_at(offset).load(std::memory_order_relaxed) & kPublished) != 0;
-  stale_values_->wrote(place, {found, is_published ? std::optional(publication_at(offset)) : std::nullopt, {}},
-                       operation.truncated(operation.apply(found, space_of(offset))), order_.now());
-  return nullptr;
+  if (operation.op() > abi::operation::store) stale_values_->drain_buffers();
+  return stale;
 }
 
 std::uint64_t BlockChecks::atomic(Offset offset, const AtomicOperation& operation, Pc pc) {
@@ -153,6 +157,13 @@ std::uint64_t BlockChecks::atomic(Offset offset, const AtomicOperation& operatio
     changed = load_bits(address_of(offset), size) != found;
   }
   if (!runs_on_worker()) return found;
+  if (journal_ != nullptr) [[unlikely]] {
+    tell_journal({.site = site != 0 ? site : sites.intern(pc, declared),
+                  .offset = offset,
+                  .size = size,
+                  .operation = operation,
+                  .found = found});
+  }
 
   if (changed) block_->worker->note_progress();
   if (only_loads && site != 0) open_load(offset, found, site);
@@ -183,6 +194,7 @@ void BlockChecks::volatile_access(Offset offset, std::size_t size, bool writes, 
     plain(offset, size, pc, Access(Strength::plain, access.op(), size));
     return;
   }
+  if (journal_ != nullptr) tell_journal({.site = sites.intern(pc, access), .offset = offset, .size = size});
   if (!enabled_ || !prepare_strong(offset, size, pc, access)) return;
 
   // The access is made after this returns, and must see or leave the value that goes with the shadow state.
@@ -206,6 +218,7 @@ void BlockChecks::fence(memory_order order, scope reach, Pc pc) {
   if (!enabled_) return;
   const Access access(Strength::atomic, abi::operation::load, Access::kAggregate, order, reach);
   if (stale_values_ != nullptr && order == memory_order::seq_cst) stale_values_->forget();
+  if (journal_ != nullptr) tell_journal({.kind = Journal::Entry::Kind::fence, .site = sites.intern(pc, access)});
   settle_deferred();
   order_.fence(meaning_of(access, task_->rules()), sites.intern(pc, access));
   end_simple_phase();

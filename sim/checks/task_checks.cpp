@@ -4,8 +4,8 @@
 
 namespace warpcheck::sim {
 
-TaskChecks::TaskChecks(std::shared_ptr<const Task> task, const CheckSettings& settings, Trial* trial)
-    : task_(std::move(task)), settings_(settings), trial_(trial) {}
+TaskChecks::TaskChecks(std::shared_ptr<const Task> task, const CheckSettings& settings, Trial* trial, Journal* journal)
+    : task_(std::move(task)), settings_(settings), trial_(trial), journal_(journal) {}
 
 TaskChecks::~TaskChecks() {
   for (const auto& [offset, size] : freed_) wipe(offset, size);

@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "sim/checks/access_set.hpp"
+#include "sim/checks/journal.hpp"
 #include "sim/checks/trial.hpp"
 #include "sim/engine/observer.hpp"
 #include "sim/order/task.hpp"
@@ -26,7 +27,8 @@ struct CheckSettings {
 class TaskChecks final : public LaunchObserver {
  public:
   /// The task must have started.
-  TaskChecks(std::shared_ptr<const Task> task, const CheckSettings& settings, Trial* trial = nullptr);
+  TaskChecks(std::shared_ptr<const Task> task, const CheckSettings& settings, Trial* trial = nullptr,
+             Journal* journal = nullptr);
   ~TaskChecks() override;
 
   BlockObserver& block_started(Block& block) override;
@@ -35,6 +37,7 @@ class TaskChecks final : public LaunchObserver {
   [[nodiscard]] const ordering_rules& rules() const { return settings_.rules; }
   [[nodiscard]] const CheckSettings& settings() const { return settings_; }
   [[nodiscard]] Trial* trial() const { return trial_; }
+  [[nodiscard]] Journal* journal() const { return journal_; }
   [[nodiscard]] Publications& publications() const {
     return trial_ != nullptr ? trial_->publications : global_publications();
   }
@@ -59,6 +62,7 @@ class TaskChecks final : public LaunchObserver {
   std::shared_ptr<const Task> task_;
   CheckSettings settings_;
   Trial* trial_;
+  Journal* journal_;
   FindingLog log_;
   SplitUpdates split_updates_;
   std::mutex mutex_;

@@ -26,7 +26,7 @@ void preprocess(const driver::Job& job, const driver::Builder& builder) {
     command.insert(command.end(), job.dependency_flags.begin(), job.dependency_flags.end());
     if (job.goal == Goal::preprocessed) command.emplace_back("-E");
     if (!job.output.empty()) command.insert(command.end(), {"-o", job.output});
-    if (!run_program(command)) throw driver::BuildFailure(fmt::format("{} does not compile", input.path));
+    if (run_program(command) != 0) throw driver::BuildFailure(fmt::format("{} does not compile", input.path));
   }
 }
 

@@ -19,13 +19,6 @@ bool parse_or_show_help(CLI::App& app, const Command& words) try {
   throw UsageError(error.what());
 }
 
-void refuse_to_overwrite(const std::string& report, const Command& inputs) {
-  for (const std::string& input : inputs) {
-    std::error_code ignored;
-    if (std::filesystem::equivalent(input, report, ignored)) throw UsageError("--json would overwrite " + report);
-  }
-}
-
 int report_failure(const std::exception& error) {
   static_cast<void>(std::fprintf(stderr, "warpcheck: %s\n", error.what()));
   return dynamic_cast<const driver::Unsupported*>(&error) != nullptr ? kExitIncomplete : kExitUsage;

@@ -1,12 +1,12 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
-#include <nlohmann/json.hpp>
 
 #include "sim/cli/commands.hpp"
 #include "sim/litmus/decide.hpp"
 #include "sim/options/options.hpp"
-#include "sim/report/json_text.hpp"
+#include "sim/report/json.hpp"
+#include "sim/report/report_files.hpp"
 
 namespace warpcheck::cli {
 namespace {
@@ -35,10 +35,11 @@ int litmus(const Command& words) {
   add_model_options(app, options);
   add_budget_option(app, options);
   if (!parse_or_show_help(app, words)) return 0;
-  refuse_to_overwrite(options.json, files);
+  const sim::ReportFiles reports(options);
+  for (const std::string& file : files) reports.refuse_to_overwrite(file);
 
   const model& rules = model_named(options.model);
-  nlohmann::ordered_json tests = nlohmann::ordered_json::array();
+  sim::Json tests = sim::Json::array();
   int status = 0;
   for (const std::string& file : files) {
     // One bad file does not cost the verdicts of the others.
@@ -49,20 +50,18 @@ int litmus(const Command& words) {
       if (!decision.gaps.empty() && status == 0) status = kExitIncomplete;
       tests.push_back({{"file", file},
                        {"name", test.name},
-                       {"holds", decision.gaps.empty() ? nlohmann::ordered_json(decision.holds) : nullptr},
+                       {"holds", decision.gaps.empty() ? sim::Json(decision.holds) : nullptr},
                        {"states", decision.states},
                        {"axiom", decision.axiom},
                        {"events", decision.events},
                        {"gaps", decision.gaps}});
+      if (!options.html.empty()) tests.back()["table"] = sim::json_of(litmus::outcome_table(test, options.budget));
     } catch (const std::runtime_error& error) {
       const int failure = report_failure(error);
       if (status != kExitUsage) status = failure;
     }
   }
-  if (!options.json.empty()) {
-    const nlohmann::ordered_json report{{"version", 1}, {"model", rules.name}, {"tests", tests}};
-    write_file(options.json, json_text(report));
-  }
+  reports.write({{"version", sim::kReportVersion}, {"model", rules.name}, {"tests", tests}});
   return status;
 }
 

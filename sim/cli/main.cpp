@@ -19,6 +19,10 @@ constexpr const char* kUsage = R"(warpcheck runs GPU kernels on the CPU, and rep
       List every output that the memory model allows a small program.
   warpcheck litmus FILE... [OPTIONS]
       Decide PTX litmus tests.
+  warpcheck record FILE... -o RECORD [nvcc flags] [OPTIONS] [-- ARGUMENTS]
+      Run a program, or litmus tests, on this machine's GPU, and keep what it did.
+  warpcheck diff FILE... [--against RECORD] [nvcc flags] [OPTIONS] [-- ARGUMENTS]
+      Check it here, and compare launch by launch with the GPU.
 
 Exit status: 66 for an error finding, 67 for an incomplete check, 64 for bad usage or a failed build;
 otherwise the program's own.
@@ -33,7 +37,9 @@ int dispatch(const Command& words) {
   }
   const std::string& command = words[1];
   const Command rest(words.begin() + 2, words.end());
-  if (command == "run" || command == "explore") return run(words.front(), command, rest);
+  if (command == "run" || command == "explore") return run(words);
+  if (command == "record") return make_record(words);
+  if (command == "diff") return diff(words);
   if (command == "litmus") return litmus(rest);
   if (command == "cc") return cc(rest);
   if (command == "--version") {

@@ -153,8 +153,9 @@ cudaError_t cudaDeviceReset() {
   const sim::CallStack where = sim::capture_stack(WARPCHECK_CALLER);
   return api_call([&](sim::Simulator& simulator) {
     wait_for(simulator, simulator.streams().capture_all());
-    for (const void* address : sim::allocations().live_buffers()) {
-      sim::issue_free(simulator, sim::Streams::kDefault, "cudaDeviceReset", where, address);
+    for (const sim::Allocation* each : sim::allocations().live()) {
+      if (each->name == nullptr)
+        sim::issue_free(simulator, sim::Streams::kDefault, "cudaDeviceReset", where, sim::address_of(each->offset));
     }
     simulator.trap = sim::Trap::none;
     return wait_for(simulator, simulator.streams().capture_all());

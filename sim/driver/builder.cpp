@@ -8,11 +8,11 @@
 #include <iomanip>
 #include <iterator>
 #include <sstream>
-#include <thread>
 
 #include "sim/driver/toolchain.hpp"
 #include "sim/driver/unsupported.hpp"
 #include "sim/options/options.hpp"
+#include "sim/platform/cores.hpp"
 #include "sim/rewriter/rewriter.hpp"
 #include "sim/rewriter/tokens.hpp"
 
@@ -32,7 +32,7 @@ template <class Work>
 void in_parallel(std::size_t count, Work work) {
   std::atomic<std::size_t> next{0};
   std::vector<std::future<void>> helpers;
-  while (helpers.size() < std::min<std::size_t>(count, std::max(1U, std::thread::hardware_concurrency()))) {
+  while (helpers.size() < std::min<std::size_t>(count, available_cores())) {
     helpers.push_back(std::async(std::launch::async, [&] {
       for (std::size_t index = next++; index < count; index = next++) work(index);
     }));
@@ -78,6 +78,8 @@ bool note_files(Unit& unit, std::string_view pass, std::string_view macro) {
 }
 
 }  // namespace
+
+std::filesystem::path shared_file(const std::string& name) { return installation() / "share" / "warpcheck" / name; }
 
 const std::filesystem::path& installation() {
   static const std::filesystem::path root = own_executable().parent_path().parent_path();

@@ -13,6 +13,8 @@ struct BuildFailure : std::runtime_error {
 
 /// The directory that holds our bin, include and lib.
 const std::filesystem::path& installation();
+/// One of the files of sim/share.
+std::filesystem::path shared_file(const std::string& name);
 
 /// One source, preprocessed and, if it is CUDA or HIP, rewritten.
 struct Unit {

@@ -291,6 +291,7 @@ class Parser {
 
 Job parse_nvcc_flags(const Command& arguments, const models::DeviceProfile& device) {
   Job job = Parser(arguments).run();
+  job.names_architecture = job.architecture != 0;
   // Of several architectures a device runs the best that it can, and it has no atomic from beyond its own.
   job.architecture =
       job.architecture == 0 ? device.compute_capability : std::min(job.architecture, device.compute_capability);

@@ -31,6 +31,7 @@ struct Job {
   std::string output;
   std::string standard;       ///< such as "c++17"; empty for the default
   unsigned architecture = 0;  ///< 90 for sm_90
+  bool names_architecture = false;
   bool debug = false;
   bool verbose = false;
   bool for_lock_step = false;

@@ -5,8 +5,6 @@
 
 namespace warpcheck::sim {
 
-unsigned available_cores();
-
 /// Calls `work` with each index below `count`, in parallel as far as threads are free, and waits for all.
 void run_on_cores(unsigned count, const std::function<void(unsigned)>& work);
 

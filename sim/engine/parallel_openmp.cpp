@@ -1,10 +1,8 @@
-#include <omp.h>
+
 
 #include "sim/engine/parallel.hpp"
 
 namespace warpcheck::sim {
-
-unsigned available_cores() { return static_cast<unsigned>(omp_get_num_procs()); }
 
 void run_on_cores(unsigned count, const std::function<void(unsigned)>& work) {
 #pragma omp parallel for num_threads(count) schedule(static, 1)

@@ -1,5 +1,5 @@
 #include <oneapi/tbb/global_control.h>
-#include <oneapi/tbb/info.h>
+
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
 
@@ -7,10 +7,9 @@
 #include <map>
 
 #include "sim/engine/parallel.hpp"
+#include "sim/platform/cores.hpp"
 
 namespace warpcheck::sim {
-
-unsigned available_cores() { return static_cast<unsigned>(tbb::info::default_concurrency()); }
 
 void run_on_cores(unsigned count, const std::function<void(unsigned)>& work) {
   // An arena of our own keeps the program's TBB tasks off the threads that run kernels.

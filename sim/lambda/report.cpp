@@ -1,8 +1,8 @@
 #include <warpcheck/report.hpp>
 
-#include <algorithm>
 #include <utility>
 
+#include "sim/report/json.hpp"
 #include "sim/report/render.hpp"
 #include "sim/runtime/simulator.hpp"
 
@@ -23,25 +23,12 @@ report::~report() {
   if (!read_) sim::simulator().reporter().add(std::move(results_));
 }
 
-const results& report::read() const {
-  read_ = true;
-  return results_;
-}
-
 bool report::clean() const {
   const bool has_warning = !findings().empty() || !notices().empty();
   return gaps().empty() && !sim::has_error(read()) && !(has_warning && sim::simulator().options().strict);
 }
 
-bool report::has(finding_kind kind) const {
-  return std::ranges::any_of(
-      findings(), [&](const finding& found) { return found.kind == kind && found.severity == severity::error; });
-}
-
-const std::vector<finding>& report::findings() const { return read().findings; }
-const std::vector<std::string>& report::gaps() const { return read().gaps; }
-const std::vector<std::string>& report::notices() const { return read().notices; }
 std::string report::text() const { return sim::render_text(read()); }
-std::string report::json() const { return sim::render_json(read()); }
+std::string report::json() const { return sim::json_text(sim::json_of(read())); }
 
 }  // namespace warpcheck

@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "models/models.hpp"
 #include "sim/explore/search.hpp"
 #include "sim/litmus/interpreter.hpp"
 
@@ -19,22 +20,14 @@ class Evaluator {
 
   bool is_state_asked_about() { return holds(test_->condition) != (test_->quantifier == Test::Quantifier::always); }
 
-  [[nodiscard]] std::string state() const {
-    std::string text;
-    for (const auto& [name, value] : named_)
-      text += fmt::format("{}{}={}", text.empty() ? "" : " ", name, static_cast<std::int64_t>(value));
-    return text;
-  }
+  [[nodiscard]] std::string state() const { return spell_state(named_); }
 
  private:
   Value value_of(const Term& term) {
     const std::string& name = term.operand.name;
     if (name.empty()) return term.operand.number;
-    if (term.thread)
-      return named_[fmt::format("P{}:{}", *term.thread, name)] =
-                 Interpreter::register_at(*leaf_->last_steps[*term.thread], name);
-    const auto location =
-        static_cast<explore::Location>(std::ranges::find(test_->locations, name) - test_->locations.begin());
+    if (term.thread) return named_[name_of(term)] = Interpreter::register_at(*leaf_->last_steps[*term.thread], name);
+    const auto location = test_->location_of(name);
     const explore::Graph& graph = leaf_->graph;
     const std::size_t cell = graph.find_cell(location);
     return named_[name] =
@@ -80,6 +73,13 @@ void explain(const Test& test, Interpreter& program, const model& rules, Decisio
 
 }  // namespace
 
+std::string spell_state(const std::map<std::string, Value>& values) {
+  std::string text;
+  for (const auto& [name, value] : values)
+    text += fmt::format("{}{}={}", text.empty() ? "" : " ", name, static_cast<std::int64_t>(value));
+  return text;
+}
+
 Decision decide(const Test& test, const model& rules, std::uint64_t budget) {
   Interpreter program(test);
   Decision decision;
@@ -96,6 +96,16 @@ Decision decide(const Test& test, const model& rules, std::uint64_t budget) {
   decision.holds = decision.is_reachable == (test.quantifier == Test::Quantifier::exists);
   if (!decision.is_reachable && decision.gaps.empty()) explain(test, program, rules, decision);
   return decision;
+}
+
+sim::OutcomeTable outcome_table(const Test& test, std::uint64_t budget) {
+  sim::OutcomeTable table{test.name};
+  for (const model* each : models::kBuiltIn) {
+    const Decision decision = decide(test, *each, budget);
+    for (const std::string& state : decision.states) table.rows[state].allowed_by.emplace(each->name);
+    if (decision.gaps.empty()) table.models.emplace_back(each->name);
+  }
+  return table;
 }
 
 }  // namespace warpcheck::litmus

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "sim/litmus/test.hpp"
+#include "sim/report/hardware_summary.hpp"
 
 namespace warpcheck::litmus {
 
@@ -22,5 +23,8 @@ struct Decision {
 };
 
 Decision decide(const Test& test, const model& rules, std::uint64_t budget);
+
+/// The states that each built-in model allows.
+sim::OutcomeTable outcome_table(const Test& test, std::uint64_t budget);
 
 }  // namespace warpcheck::litmus

@@ -102,10 +102,9 @@ class Parser {
     return is_number ? Operand{{}, number()} : Operand{word()};
   }
   explore::Location location_named(const std::string& name) {
-    const auto known = std::ranges::find(test_.locations, name);
-    if (known != test_.locations.end()) return static_cast<explore::Location>(known - test_.locations.begin());
-    test_.locations.push_back(name);
-    return test_.locations.size() - 1;
+    const explore::Location location = test_.location_of(name);
+    if (location == test_.locations.size()) test_.locations.push_back(name);
+    return location;
   }
 
   Term term() {

@@ -1,6 +1,7 @@
 // A PTX litmus test, in the format of Dat3M.
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <string>
 #include <string_view>
@@ -44,6 +45,11 @@ struct Term {
   Operand operand;
 };
 
+/// Such as "P1:r0" or "x".
+inline std::string name_of(const Term& term) {
+  return term.thread ? 'P' + std::to_string(*term.thread) + ':' + term.operand.name : term.operand.name;
+}
+
 struct Condition {
   enum class Kind : std::uint8_t { equal, unequal, all, any, negation };
 
@@ -61,7 +67,15 @@ struct Test {
   std::vector<Thread> threads;
   Quantifier quantifier = Quantifier::exists;
   Condition condition;
+
+  /// `locations.size()` if there is none of this name.
+  [[nodiscard]] explore::Location location_of(const std::string& location) const {
+    return static_cast<explore::Location>(std::ranges::find(locations, location) - locations.begin());
+  }
 };
+
+/// Such as "P1:r0=1 x=0".
+std::string spell_state(const std::map<std::string, Value>& values);
 
 /// Throws UsageError for bad syntax and driver::Unsupported for proxies and quorum barriers, with the file and line.
 Test parse(std::string_view text, const std::string& file);

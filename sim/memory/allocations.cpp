@@ -47,7 +47,9 @@ const Allocation* Allocations::allocate(std::size_t size, MemoryKind kind, const
   std::optional<Offset> start = find_room(cursor_ + spare_gap(by_offset_.size()), size);
   if (!start) start = find_room(kGlobalStart, size);
   if (!start) return nullptr;
-  const Allocation& made = by_offset_[*start] = {*start, size, kind, name, where, std::nullopt};
+  const bool is_buffer = name == nullptr && kind != MemoryKind::device_heap && size > 0;
+  const Allocation& made =
+      by_offset_[*start] = {*start, size, kind, name, where, std::nullopt, is_buffer ? ++buffers_ : 0};
   cursor_ = end_with_gap(made);
   if (!made.host_may_access()) device_bytes_ += size;
   return &made;
@@ -74,13 +76,13 @@ const Allocation* Allocations::holding(Offset offset, std::size_t size) const {
   return found != nullptr && !found->freed_at && found->holds(offset, size) ? found : nullptr;
 }
 
-std::vector<const void*> Allocations::live_buffers() const {
+std::vector<const Allocation*> Allocations::live() const {
   const std::shared_lock lock(mutex_);
-  std::vector<const void*> buffers;
+  std::vector<const Allocation*> all;
   for (const auto& [offset, allocation] : by_offset_) {
-    if (!allocation.freed_at && allocation.name == nullptr) buffers.push_back(address_of(offset));
+    if (!allocation.freed_at) all.push_back(&allocation);
   }
-  return buffers;
+  return all;
 }
 
 Allocations& allocations() {

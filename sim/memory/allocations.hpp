@@ -20,6 +20,7 @@ struct Allocation {
   const char* name = nullptr;  ///< of a variable
   CallStack allocated_at{};
   std::optional<CallStack> freed_at;
+  std::uint64_t number = 0;  ///< counts from 1 the buffers that the host allocates, as a record does
 
   [[nodiscard]] bool holds(Offset begin, std::size_t length) const {
     return begin >= offset && length <= size && begin - offset <= size - length;
@@ -42,8 +43,7 @@ class Allocations {
   [[nodiscard]] const Allocation* nearest(Offset offset) const;
   /// The live allocation that holds the whole range.
   [[nodiscard]] const Allocation* holding(Offset offset, std::size_t size) const;
-  /// The live allocations other than variables.
-  [[nodiscard]] std::vector<const void*> live_buffers() const;
+  [[nodiscard]] std::vector<const Allocation*> live() const;
   [[nodiscard]] std::size_t device_bytes_in_use() const { return device_bytes_; }
 
  private:
@@ -52,6 +52,7 @@ class Allocations {
   mutable std::shared_mutex mutex_;
   std::map<Offset, Allocation> by_offset_;
   Offset cursor_ = kGlobalStart;
+  std::uint64_t buffers_ = 0;
   std::atomic<std::size_t> device_bytes_{0};
 };
 

@@ -26,6 +26,12 @@ std::uint64_t combine_narrow(abi::operation op, std::uint64_t found, std::uint64
 
 }  // namespace
 
+double real_value(std::uint64_t bits, abi::number type, std::size_t size) {
+  if (type == abi::number::half) return detail::half_format::decode(static_cast<std::uint16_t>(bits));
+  if (type == abi::number::bfloat16) return detail::bfloat16_format::decode(static_cast<std::uint16_t>(bits));
+  return size == sizeof(double) ? std::bit_cast<double>(bits) : std::bit_cast<float>(static_cast<std::uint32_t>(bits));
+}
+
 std::uint64_t AtomicOperation::apply_to_real(std::uint64_t found, Space space) const {
   if (type() == abi::number::half) return combine_narrow<detail::half_format>(op(), found, operand_);
   if (type() == abi::number::bfloat16) return combine_narrow<detail::bfloat16_format>(op(), found, operand_);

@@ -13,11 +13,20 @@ constexpr std::uint64_t low_bytes(std::uint64_t bits, std::size_t size) {
   return bits & ~std::uint64_t{0} >> (64 - 8 * size);
 }
 
+constexpr std::int64_t signed_value(std::uint64_t bits, std::size_t size) {
+  const std::uint64_t sign = std::uint64_t{1} << (8 * size - 1);
+  return static_cast<std::int64_t>((bits ^ sign) - sign);
+}
+
+/// For any of the floating-point types.
+double real_value(std::uint64_t bits, abi::number type, std::size_t size);
+
 class AtomicOperation {
  public:
   AtomicOperation(abi::atomic_form form, std::uint64_t operand, std::uint64_t expected)
       : form_(form), operand_(operand), expected_(expected) {}
 
+  [[nodiscard]] std::uint64_t operand() const { return operand_; }
   [[nodiscard]] std::uint64_t expected() const { return expected_; }
   [[nodiscard]] std::uint64_t truncated(std::uint64_t bits) const { return low_bytes(bits, size()); }
   [[nodiscard]] abi::atomic_form form() const { return form_; }

@@ -27,8 +27,9 @@ std::string check_regex(const std::string& pattern) {
 
 }  // namespace
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Options, model, device, jobs, checks, strict, json, kernel, launches, timeout,
-                                   explores, budget, shard, witness, command, program_arguments)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Options, model, device, jobs, checks, strict, json, html, sarif, suppress, debugs,
+                                   against, kernel, launches, timeout, explores, budget, shard, witness, command,
+                                   program_arguments)
 
 std::pair<unsigned, unsigned> parse_shard(const std::string& text) {
   std::smatch parts;
@@ -46,6 +47,8 @@ void add_model_options(CLI::App& app, Options& options) {
   app.add_option("--model", options.model, "Memory model (default: ptx; cxx for HIP and SYCL)")
       ->check(CLI::IsMember(names));
   app.add_option("--json", options.json, "Also write the report to this file")->type_name("PATH");
+  app.add_option("--html", options.html, "Also write it as a page to step through")->type_name("PATH");
+  app.add_option("--sarif", options.sarif, "Also write it as SARIF")->type_name("PATH");
 }
 
 void add_budget_option(CLI::App& app, Options& options) {
@@ -76,6 +79,9 @@ void add_options(CLI::App& app, Options& options) {
   app.add_option("--jobs", options.jobs, "Cores to use (default: all)")->check(CLI::Range(1U, kMaxJobs));
   app.add_option("--checks", options.checks, "`none` only runs the kernels")->check(CLI::IsMember({"all", "none"}));
   app.add_flag("--strict", options.strict, "Fail on warnings too");
+  app.add_option("--suppress", options.suppress, "Leave out, and count, the findings that this file lists")
+      ->type_name("FILE")
+      ->check(CLI::ExistingFile.description(""));
   app.add_option("--kernel", options.kernel, "Check only kernels whose name matches")
       ->type_name("REGEX")
       ->check(check_regex);

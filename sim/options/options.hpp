@@ -33,7 +33,10 @@ struct Options {
   unsigned jobs = 0;  ///< 0 for every core
   std::string checks = "all";
   bool strict = false;
-  std::string json;
+  std::string json, html, sarif;
+  std::string suppress;
+  bool debugs = false;
+  std::string against;  ///< a record
   std::string kernel;
   std::uint64_t launches = UINT64_MAX;
   double timeout = 0;
@@ -48,6 +51,7 @@ struct Options {
   std::vector<std::string> program_arguments;
 };
 
+/// `--model`, and the report files.
 void add_model_options(CLI::App& app, Options& options);
 void add_budget_option(CLI::App& app, Options& options);
 /// Those of `run`, or of `explore` if the options say so.

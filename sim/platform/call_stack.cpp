@@ -9,11 +9,13 @@
 #include <csignal>
 #include <cstdlib>
 #include <filesystem>
-#include <fstream>
+
 #include <memory>
 #include <mutex>
 #include <regex>
 #include <string_view>
+
+#include "sim/platform/files.hpp"
 
 namespace warpcheck::sim {
 namespace {
@@ -50,26 +52,25 @@ bool is_in_user_image(Pc pc) {
   return !path.starts_with("/lib") && !path.starts_with("/usr/lib");
 }
 
-/// A function with internal linkage has only its bare name.
-std::string signature_of(const char* symbol) {
-  if (symbol == nullptr) return {};
-  const bool is_mangled = std::string_view(symbol).starts_with("_Z");
-  const std::unique_ptr<char, decltype(&std::free)> readable(
-      is_mangled ? ::abi::__cxa_demangle(symbol, nullptr, nullptr, nullptr) : nullptr, &std::free);
-  return readable ? readable.get() : symbol;
-}
-
 /// The line that copies a struct is the one that asks for the copy, not the one that defines the struct.
 bool copies_a_struct(const source_line& frame) {
   static const std::regex copier(R"((^|::)operator=|(\w+)(<.*>)?::\2\(.*&\)$)");
   static const std::regex name(R"(\w+)");
   return std::regex_search(frame.function, copier) ||
          (std::regex_match(frame.function, name) &&
-          std::regex_search(text_of(frame), std::regex(R"((struct|class|union|\})\s+(\S+\)\s+)?)" + frame.function +
-                                                       R"(\b\s*($|[{:;]))")));
+          std::regex_search(line_of(frame.file, frame.line), std::regex(R"((struct|class|union|\})\s+(\S+\)\s+)?)" +
+                                                                        frame.function + R"(\b\s*($|[{:;]))")));
 }
 
 }  // namespace
+
+std::string demangled(const char* symbol) {
+  if (symbol == nullptr) return {};
+  const bool is_mangled = std::string_view(symbol).starts_with("_Z");
+  const std::unique_ptr<char, decltype(&std::free)> readable(
+      is_mangled ? ::abi::__cxa_demangle(symbol, nullptr, nullptr, nullptr) : nullptr, &std::free);
+  return readable ? readable.get() : symbol;
+}
 
 CallStack capture_stack(Pc innermost) {
   CallStack stack{innermost};
@@ -115,7 +116,7 @@ std::vector<source_line> user_lines(const CallStack& stack) {
           std::error_code ignored;
           const std::string path = std::filesystem::path(file).lexically_normal();
           if (is_user_file(path) && is_user_file(std::filesystem::canonical(path, ignored).string())) {
-            static_cast<std::vector<source_line>*>(opaque)->push_back({path, line, signature_of(function)});
+            static_cast<std::vector<source_line>*>(opaque)->push_back({path, line, demangled(function)});
           }
           return 0;
         },
@@ -128,13 +129,6 @@ std::vector<source_line> user_lines(const CallStack& stack) {
         line.function.starts_with("operator()") ? 0 : std::min(line.function.size(), line.function.find('(', 1)));
   }
   return lines;
-}
-
-std::string text_of(const source_line& line) {
-  std::ifstream file(line.file);
-  std::string text;
-  for (int number = 0; number < line.line && std::getline(file, text);) ++number;
-  return file ? text : std::string();
 }
 
 std::uint64_t digest_of_caller_state(Pc resume, std::uintptr_t stack_top) {

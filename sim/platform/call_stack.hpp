@@ -25,8 +25,8 @@ Pc interrupted_at(const void* signal_context);
 /// The user's lines on a stack, innermost first, without those of system headers and of our own.
 std::vector<source_line> user_lines(const CallStack& stack);
 
-/// Empty if the file cannot be read.
-std::string text_of(const source_line& line);
+/// A name that is not mangled stays as it is.
+std::string demangled(const char* symbol);
 
 /// A hash of the registers and the stack that the program will go on with when the running call returns to `resume`.
 std::uint64_t digest_of_caller_state(Pc resume, std::uintptr_t stack_top);

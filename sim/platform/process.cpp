@@ -1,29 +1,20 @@
 #include "sim/platform/process.hpp"
 
 #include <fcntl.h>
-#include <fmt/format.h>
 #include <spawn.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
-#include <fstream>
-#include <sstream>
 #include <system_error>
 
 #ifdef __APPLE__
 #include <mach-o/dyld.h>
 extern char** environ;
-#define st_ctim st_ctimespec
 #endif
 
 namespace warpcheck {
 namespace {
-
-[[noreturn]] void fail(int code, const std::string& what) {
-  throw std::system_error(code, std::generic_category(), what);
-}
 
 std::vector<char*> as_argv(const Command& command) {
   std::vector<char*> words;
@@ -32,7 +23,7 @@ std::vector<char*> as_argv(const Command& command) {
   return words;
 }
 
-bool spawn_and_wait(const Command& command, bool is_tool, bool quietly) {
+int spawn_and_wait(const Command& command, bool is_tool, bool quietly) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   if (is_tool) {
@@ -43,20 +34,26 @@ bool spawn_and_wait(const Command& command, bool is_tool, bool quietly) {
   pid_t child = 0;
   const int error = posix_spawnp(&child, command.front().c_str(), &actions, nullptr, as_argv(command).data(), environ);
   posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) fail(error, "cannot run " + command.front());
+  if (error != 0) fail_with(error, "cannot run " + command.front());
   int status = 0;
-  return waitpid(child, &status, 0) == child && status == 0;
+  return waitpid(child, &status, 0) == child && WIFEXITED(status) ? WEXITSTATUS(status) : kKilled;
 }
 
 }  // namespace
 
-bool run_tool(const Command& command, bool quietly) { return spawn_and_wait(command, true, quietly); }
+bool run_tool(const Command& command, bool quietly) { return spawn_and_wait(command, true, quietly) == 0; }
 
-bool run_program(const Command& command) { return spawn_and_wait(command, false, false); }
+int run_program(const Command& command) { return spawn_and_wait(command, false, false); }
 
 void replace_process(const std::filesystem::path& program, const Command& arguments) {
-  execv(program.c_str(), as_argv(arguments).data());
-  fail(errno, "cannot run " + program.string());
+  execvp(program.c_str(), as_argv(arguments).data());
+  fail_with(errno, "cannot run " + program.string());
+}
+
+std::string keep_open(const std::filesystem::path& path) {
+  const int file = open(path.c_str(), O_RDONLY);
+  if (file < 0) fail_with(errno, "cannot read " + path.string());
+  return "/dev/fd/" + std::to_string(file);
 }
 
 std::filesystem::path own_executable() {
@@ -68,38 +65,6 @@ std::filesystem::path own_executable() {
 #else
   return std::filesystem::canonical("/proc/self/exe");
 #endif
-}
-
-FileStamp stamp_of(const std::filesystem::path& path) {
-  struct stat facts{};
-  if (stat(path.c_str(), &facts) != 0) return {};
-  // Unlike the time of modification, the time of change cannot be set back.
-  return {fmt::format("{}:{}:{}.{}", facts.st_ino, facts.st_size, facts.st_ctim.tv_sec, facts.st_ctim.tv_nsec),
-          facts.st_ctim.tv_sec};
-}
-
-ScratchDirectory::ScratchDirectory(const std::filesystem::path& parent) {
-  std::string name = parent / "warpcheck-XXXXXX";
-  if (mkdtemp(name.data()) == nullptr) fail(errno, "cannot make a directory in " + parent.string());
-  path_ = name;
-}
-
-ScratchDirectory::~ScratchDirectory() {
-  std::error_code ignored;
-  std::filesystem::remove_all(path_, ignored);
-}
-
-std::string read_file(const std::filesystem::path& path) {
-  const std::ifstream file(path, std::ios::binary);
-  if (!file) fail(errno, "cannot read " + path.string());
-  std::ostringstream contents;
-  contents << file.rdbuf();
-  return std::move(contents).str();
-}
-
-void write_file(const std::filesystem::path& path, std::string_view contents) {
-  std::ofstream file(path, std::ios::binary);
-  if (!(file << contents << std::flush)) fail(errno, "cannot write " + path.string());
 }
 
 }  // namespace warpcheck

@@ -42,6 +42,11 @@ std::byte* reserve_pages(std::size_t size, std::uintptr_t fixed_address) {
   return static_cast<std::byte*>(mapped);
 }
 
+bool is_mapped(std::uintptr_t address) {
+  return msync(reinterpret_cast<void*>(address - address % static_cast<std::uintptr_t>(sysconf(_SC_PAGESIZE))), 1,
+               MS_ASYNC) == 0;
+}
+
 void zero_pages(void* begin, std::size_t size) {
   const std::span<std::byte> pages = whole_pages(begin, size);
   if (pages.empty()) {

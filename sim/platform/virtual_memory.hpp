@@ -11,6 +11,8 @@ std::byte* reserve_pages(std::size_t size, std::uintptr_t fixed_address = 0);
 void zero_pages(void* begin, std::size_t size);
 void prefer_huge_pages(void* begin, std::size_t size);
 
+bool is_mapped(std::uintptr_t address);
+
 enum class ImageSection : std::uint8_t { none, constant, writable, thread_local_storage };
 /// Which part of the program's loaded files holds this address, if any.
 ImageSection image_section_of(std::uintptr_t address);

@@ -59,6 +59,7 @@ bool merge_finding(std::vector<finding>& findings, finding found) {
 
 results merge_results(results& into, results from) {
   std::erase_if(from.findings, [&](const finding& found) { return !merge_finding(into.findings, found); });
+  for (const finding& found : from.suppressed) merge_finding(into.suppressed, found);
   add_new_texts(into.gaps, from.gaps);
   add_new_texts(into.notices, from.notices);
   return from;

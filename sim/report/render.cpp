@@ -3,35 +3,18 @@
 #include <fmt/format.h>
 #include <boost/algorithm/string/replace.hpp>
 #include <boost/algorithm/string/trim.hpp>
-#include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <array>
 #include <filesystem>
-#include "sim/platform/call_stack.hpp"
-#include "sim/report/json_text.hpp"
-
-namespace warpcheck {
-
-std::string_view name_of(finding_kind kind) {
-  constexpr std::array kNames{"data-race",          "scope-race",     "atomicity-violation", "barrier-divergence",
-                              "warp-mask",          "deadlock",       "out-of-bounds",       "misaligned",
-                              "uninitialized-read", "use-after-free", "invalid-pointer"};
-  return kNames.at(static_cast<std::size_t>(kind));
-}
-
-}  // namespace warpcheck
+#include "sim/platform/files.hpp"
 
 namespace warpcheck::sim {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
-std::string_view severity_name(severity level) { return level == severity::error ? "error" : "warning"; }
-
 std::string quote_source(const source_line& line) {
   constexpr std::size_t kLongest = 200;
-  std::string text = boost::trim_copy(text_of(line));
+  std::string text = boost::trim_copy(line_of(line.file, line.line));
   // A source file is not to drive the user's terminal.
   std::ranges::replace_if(text, [](unsigned char letter) { return letter < ' ' || letter == '\x7f'; }, ' ');
   if (text.size() > kLongest) text = text.substr(0, text.rfind(' ', kLongest)) + " ...";
@@ -47,27 +30,16 @@ std::string shell_quote(const std::string& word) {
   return '\'' + boost::replace_all_copy(word, "'", R"('\'')") + '\'';
 }
 
-Json to_json(const source_line& line) {
-  return {{"file", line.file}, {"line", line.line}, {"function", line.function}};
-}
-
-Json to_json(const finding& found) {
-  Json sites = Json::array();
-  for (const site& place : found.sites) {
-    Json& entry = sites.emplace_back(to_json(place));
-    entry["action"] = place.action;
-    entry["actor"] = place.actor;
-    entry["callers"] = Json::array();
-    for (const source_line& caller : place.callers) entry["callers"].push_back(to_json(caller));
-  }
-  return {{"kind", name_of(found.kind)}, {"severity", severity_name(found.severity)},
-          {"message", found.message},    {"kernel", found.kernel},
-          {"count", found.count},        {"sites", sites},
-          {"notes", found.notes},        {"memory", found.memory},
-          {"help", found.help},          {"replay", found.replay}};
-}
-
 }  // namespace
+
+std::string_view severity_name(severity level) { return level == severity::error ? "error" : "warning"; }
+
+std::optional<finding_kind> kind_named(std::string_view name) {
+  for (unsigned kind = 0; kind <= static_cast<unsigned>(finding_kind::hardware_mismatch); ++kind) {
+    if (name_of(static_cast<finding_kind>(kind)) == name) return static_cast<finding_kind>(kind);
+  }
+  return std::nullopt;
+}
 
 std::string format_line(const source_line& line) {
   std::error_code ignored;
@@ -117,18 +89,8 @@ bool has_error(const results& found) {
   return std::ranges::find(found.findings, severity::error, &finding::severity) != found.findings.end();
 }
 
-std::string render_json(const results& found) {
-  constexpr int kFormatVersion = 1;
-  const bool incomplete = !found.gaps.empty() && !has_error(found);
-  Json report{{"version", kFormatVersion},
-              {"verdict", incomplete               ? "incomplete"
-                          : found.findings.empty() ? "clean"
-                                                   : "findings"},
-              {"findings", Json::array()},
-              {"gaps", found.gaps},
-              {"notices", found.notices}};
-  for (const finding& each : found.findings) report["findings"].push_back(to_json(each));
-  return json_text(report);
+std::string counted(std::uint64_t count, std::string_view one, std::string_view many) {
+  return fmt::format("{} {}", count, count == 1 ? one : many);
 }
 
 std::optional<int> exit_status(const results& found, bool strict) {

@@ -1,4 +1,4 @@
-// The one place where findings become text or JSON.
+// The one place where findings become text.
 #pragma once
 
 #include <warpcheck/report.hpp>
@@ -17,7 +17,10 @@ std::string render_finding(const finding& found);
 std::string render_gap(const std::string& gap);
 std::string render_notice(const std::string& notice);
 std::string render_text(const results& found);
-std::string render_json(const results& found);
+std::string_view severity_name(severity level);
+std::optional<finding_kind> kind_named(std::string_view name);
+/// Such as "1 launch".
+std::string counted(std::uint64_t count, std::string_view one, std::string_view many);
 
 bool has_error(const results& found);
 

@@ -1,10 +1,7 @@
 #include "sim/runtime/access_entry.hpp"
 
-#include <fmt/format.h>
-
 #include <cstring>
 
-#include "sim/checks/describe.hpp"
 #include "sim/checks/plain_access.hpp"
 #include "sim/checks/quick_update.hpp"
 #include "sim/engine/worker.hpp"
@@ -36,7 +33,7 @@ void before_access(Thread& thread, Offset offset, std::size_t size, Pc pc, Hooke
   }
   if (Trial* trial = checks.task().trial()) {
     if (how == Hooked::write || how == Hooked::write_range) checks.note_store(size);
-    trial->snapshot.save(offset, size);
+    if (checks.task().settings().enabled) trial->snapshot.save(offset, size);
   }
 }
 
@@ -124,17 +121,6 @@ inline void note_result_used() {
   if (warpcheck_running.tracer != nullptr) warpcheck_running.tracer->result_used();
 }
 
-void note_std_atomic(Pc pc) {
-  static thread_local constinit std::array<std::pair<Pc, Serial>, 16> noted{};
-  TaskChecks& checks = running_checks().task();
-  const std::pair here(pc, checks.task().first_serial);
-  if (std::exchange(noted.at(pc % noted.size()), here) == here) return;
-  const OutsideKernel describing;
-  checks.log().add_notice(fmt::format(
-      "{}: std::atomic is simulated here, but nvcc rejects it in a kernel; use warpcheck::atomic or cuda::atomic",
-      describe_line(capture_stack(pc))));
-}
-
 }  // namespace
 
 template <std::size_t Size, bool Writes>
@@ -196,7 +182,8 @@ std::uint64_t on_std_atomic(const volatile void* address, abi::atomic_form form,
   const bool is_static_guard =
       in_kernel && !in_arena(address) && operation.op() == abi::operation::load && operation.size() == 1;
   if (is_static_guard) return operation.perform_unchecked(address_of(offset_of(address)), Space::shared);
-  if (warpcheck_running.observer != nullptr) note_std_atomic(pc);
+  give_notice(pc,
+              "std::atomic is simulated here, but nvcc rejects it in a kernel; use warpcheck::atomic or cuda::atomic");
   const std::uint64_t found = atomic_at(address, operation, pc);
   if (operation.op() != abi::operation::store) note_result_used();
   return found;

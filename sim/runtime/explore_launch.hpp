@@ -21,6 +21,7 @@ class LaunchOutcomes {
                  unsigned jobs);
 
   [[nodiscard]] std::size_t size() const { return states_.size(); }
+  [[nodiscard]] bool is_complete() const { return gaps_.empty(); }
   /// Puts one outcome in memory, whatever a run of the launch has left there.
   void apply(std::size_t index) const;
   [[nodiscard]] const std::string& printed(std::size_t index) const { return states_[index].first.printed; }

@@ -7,13 +7,13 @@
 
 #include <nlohmann/json.hpp>
 
-#include <fstream>
 #include <map>
 #include <sstream>
-#include <thread>
+
 #include <utility>
 
-#include "sim/report/json_text.hpp"
+#include "sim/platform/cores.hpp"
+#include "sim/report/json.hpp"
 #include "sim/report/merge.hpp"
 #include "sim/report/render.hpp"
 #include "sim/runtime/lifetime.hpp"
@@ -22,15 +22,18 @@ namespace warpcheck {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(source_line, file, line, function)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(site, file, line, function, action, actor, callers)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(finding, kind, severity, message, sites, notes, kernel, memory, help, cause)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(results, findings, gaps, notices)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(event, file, line, action, actor, location, value, found, read_from, is_at_fault)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(edit, file, line, text)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(finding, kind, severity, message, sites, notes, kernel, memory, help, cause, fix,
+                                   witness)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(results, findings, gaps, notices, suppressed)
 
 }  // namespace warpcheck
 
 namespace warpcheck::sim {
 namespace {
 
-using Json = nlohmann::json;
+using Filed = nlohmann::json;
 
 int temporary_file() {
   std::FILE* file = std::tmpfile();
@@ -57,7 +60,7 @@ pid_t fork_or_exit() {
 
 }  // namespace
 
-Branches::Branches(const Options& options) : options_(&options), records_(temporary_file()) {
+Branches::Branches(const Options& options, const ReportFiles& files) : options_(&options), records_(temporary_file()) {
   std::istringstream numbers(options.witness);
   for (std::size_t number = 0; numbers >> number; numbers.ignore()) wanted_.push_back(number);
   if (fork_or_exit() == 0) {
@@ -66,7 +69,7 @@ Branches::Branches(const Options& options) : options_(&options), records_(tempor
     return;
   }
   wait_for_one();
-  gather();
+  gather(files);
 }
 
 void Branches::capture_output() {
@@ -105,9 +108,7 @@ std::size_t Branches::split(std::size_t count, const std::function<std::vector<s
 
   flush_output();
   const bool is_first_split = !std::exchange(has_split_, true);
-  const std::size_t at_once = !is_first_split      ? 1
-                              : options_->jobs > 0 ? options_->jobs
-                                                   : std::max(1U, std::thread::hardware_concurrency());
+  const std::size_t at_once = !is_first_split ? 1 : options_->jobs > 0 ? options_->jobs : available_cores();
   for (std::size_t index = 0; index < count + at_once; ++index) {
     if (index >= at_once) wait_for_one();
     if (index >= count || fork_or_exit() != 0) continue;
@@ -123,34 +124,34 @@ std::size_t Branches::split(std::size_t count, const std::function<std::vector<s
 
 void Branches::file(const results& found, bool is_complete) const {
   flush_output();
-  Json record{{"results", found}};
+  Filed record{{"results", found}};
   if (is_complete) {
     record["stdout"] = contents_of(STDOUT_FILENO);
     record["path"] = path_;
     record["events"] = events_;
   }
-  const std::vector<std::uint8_t> bytes = Json::to_cbor(record);
+  const std::vector<std::uint8_t> bytes = Filed::to_cbor(record);
   append(records_, bytes.data(), bytes.size());
 }
 
-void Branches::gather() const {
+void Branches::gather(const ReportFiles& files) const {
   results found;
-  std::map<std::string, Json> outcomes;
+  std::map<std::string, Filed> outcomes;
   std::istringstream records(contents_of(records_));
   while (records.peek() != EOF) {
-    Json record = Json::from_cbor(records, false);
+    Filed record = Filed::from_cbor(records, false);
     auto filed = record["results"].get<results>();
     for (finding& each : filed.findings) each.count = 0;
     merge_results(found, std::move(filed));
     if (!record.contains("stdout")) continue;
-    Json& kept = outcomes[record["stdout"]];
+    Filed& kept = outcomes[record["stdout"]];
     if (kept.is_null() || record["path"] < kept["path"]) kept = std::move(record);
   }
   for (finding& each : found.findings) each.count = 1;
 
-  auto report = nlohmann::ordered_json::parse(render_json(found));
+  Json report = json_of(found);
   report["complete"] = found.gaps.empty();
-  report["outcomes"] = nlohmann::ordered_json::array();
+  report["outcomes"] = Json::array();
   for (const auto& [output, record] : outcomes) {
     const auto path = record["path"].get<std::vector<std::size_t>>();
     const std::string witness = path.empty() ? "0" : fmt::to_string(fmt::join(path, "."));
@@ -161,14 +162,13 @@ void Branches::gather() const {
                                   {"events", record["events"].get<std::vector<std::string>>()}});
     fmt::print("--- outcome {}: {}\n{}{}", report["outcomes"].size(), replay, output,
                output.ends_with('\n') || output.empty() ? "" : "\n");
-    for (const Json& event : record["events"]) fmt::print("    {}\n", event.get<std::string>());
+    for (const Filed& event : record["events"]) fmt::print("    {}\n", event.get<std::string>());
   }
   flush_output();
   fmt::print(stderr, "{}warpcheck: {} {}; the search is {}\n", render_text(found), outcomes.size(),
              outcomes.size() == 1 ? "outcome" : "outcomes", found.gaps.empty() ? "complete" : "incomplete");
-  const bool is_written =
-      options_->json.empty() || (std::ofstream(options_->json) << json_text(report) << std::flush).good();
-  _exit(exit_status(found, options_->strict).value_or(is_written ? 0 : kExitIncomplete));
+  files.write(report);
+  _exit(exit_status(found, options_->strict).value_or(0));
 }
 
 }  // namespace warpcheck::sim

@@ -7,14 +7,14 @@
 #include <chrono>
 #include <functional>
 
-#include "sim/options/options.hpp"
+#include "sim/report/report_files.hpp"
 
 namespace warpcheck::sim {
 
 class Branches {
  public:
   /// Call it before the program starts. It returns only in a child, which is the first branch.
-  explicit Branches(const Options& options);
+  Branches(const Options& options, const ReportFiles& files);
 
   /// Returns the number of an alternative, in one new process for each. The caller's own process does not return.
   std::size_t split(std::size_t count, const std::function<std::vector<std::string>(std::size_t)>& witness);
@@ -27,7 +27,7 @@ class Branches {
   static void capture_output();
   void limit_time() const;
   void wait_for_one() const;
-  [[noreturn]] void gather() const;
+  [[noreturn]] void gather(const ReportFiles& files) const;
 
   const Options* options_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();

@@ -4,9 +4,11 @@
 
 #include "sim/checks/deadlock_report.hpp"
 #include "sim/checks/describe.hpp"
-#include "sim/engine/parallel.hpp"
+#include "sim/diff/comparison.hpp"
+#include "sim/platform/cores.hpp"
 #include "sim/report/merge.hpp"
 #include "sim/report/render.hpp"
+#include "sim/runtime/attempt.hpp"
 #include "sim/runtime/collect.hpp"
 #include "sim/runtime/device_library.hpp"
 #include "sim/runtime/lifetime.hpp"
@@ -79,6 +81,7 @@ class KernelRun final : public Operation {
                     volume(request_.grid)};
     plan.grid_barrier = request_.grid_barrier;
     start_watchdog();
+    if (Comparison* comparison = simulator_->comparison()) comparison->start_launch(*task(), remarks_);
     if (explores() && settings.enabled) explore(plan);
     if (settings.enabled && plan.blocks < kSerialLimit) {
       trials_ = run_trials(*simulator_, *task(), plan, settings, request_.settings.seed.value_or(0));
@@ -164,10 +167,31 @@ class KernelRun final : public Operation {
     }
     merge_results(found, remarks_);
     if (checks_->trap() != Trap::assertion) merge_results(found, {.gaps = trials_.found.gaps});
+    simulator_->reporter().suppressions().apply(found);
     return found;
   }
 
+  void compare(Comparison& comparison, LaunchPlan plan, results& found) const {
+    CheckSettings unchecked = checks_->settings();
+    unchecked.enabled = false;
+    const auto run = [&](Chooser& chooser, Journal& journal) {
+      return Attempt(*simulator_, *task(), plan, unchecked, chooser, {.journal = &journal}).finished();
+    };
+    const auto explore = [&](const model& rules, const std::function<void()>& visit) {
+      const LaunchOutcomes outcomes(plan, *task(), rules, {.budget = request_.settings.budget}, jobs());
+      for (std::size_t index = 0; index < outcomes.size(); ++index) {
+        outcomes.apply(index);
+        visit();
+      }
+      return outcomes.is_complete();
+    };
+    comparison.end_launch(*task(), {run, explore, request_.settings.memory_model}, found);
+  }
+
   void finish(std::optional<finding> deadlock) {
+    LaunchPlan plan = launch_->plan();
+    // Room for a schedule under which threads wait far longer.
+    plan.event_limit = 1024 * launch_->events() + (1U << 24U);
     history_->events_per_thread = launch_->events() / (volume(request_.grid) * volume(request_.block));
     launch_.reset();
     results found = results_so_far();
@@ -177,6 +201,8 @@ class KernelRun final : public Operation {
       merge_finding(found.findings, std::move(stuck.front()));
     }
     if (outcomes_) outcomes_->add_results(found);
+    if (Comparison* comparison = simulator_->comparison()) compare(*comparison, plan, found);
+    simulator_->reporter().suppressions().apply(found);
     if (request_.receive) {
       request_.receive(found);
     } else if (checks_->trap() != Trap::none) {

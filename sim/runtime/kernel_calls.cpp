@@ -31,6 +31,16 @@ void refuse_host_call(Pc pc) {
   std::exit(kExitIncomplete);
 }
 
+void give_notice(Pc pc, std::string_view text) {
+  if (warpcheck_running.observer == nullptr) return;
+  static thread_local constinit std::array<std::pair<Pc, Serial>, 16> noted{};
+  TaskChecks& checks = running_checks().task();
+  const std::pair here(pc, checks.task().first_serial);
+  if (std::exchange(noted.at(pc % noted.size()), here) == here) return;
+  const OutsideKernel describing;
+  checks.log().add_notice(fmt::format("{}: {}", describe_line(capture_stack(pc)), text));
+}
+
 void stop_kernel(Pc pc, Trap trap, std::string_view what) {
   Thread& thread = calling_thread(pc, what);
   BlockChecks& checks = running_checks();

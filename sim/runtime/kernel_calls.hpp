@@ -19,6 +19,9 @@ namespace warpcheck::sim {
   return *warpcheck_running.thread;
 }
 
+/// Warns of a line, once for each launch. It does nothing for host code.
+void give_notice(Pc pc, std::string_view text);
+
 /// Ends the running thread's launch, and makes the check incomplete. `what` is the cause, as a noun phrase.
 [[noreturn]] void stop_kernel(Pc pc, Trap trap, std::string_view what);
 

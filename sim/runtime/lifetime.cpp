@@ -11,6 +11,7 @@
 #include <thread>
 
 #include "sim/checks/describe.hpp"
+#include "sim/diff/comparison.hpp"
 #include "sim/runtime/device_library.hpp"
 #include "sim/runtime/kernel_calls.hpp"
 #include "sim/runtime/simulator.hpp"
@@ -152,6 +153,7 @@ int final_status(int own_status) {
   if (warpcheck_running.thread != nullptr) end_early("a kernel called exit", 0);
   const Simulator::Call call = call_simulator();
   call->streams().host_wait(call->streams().capture_all());
+  if (Comparison* comparison = call->comparison()) call->reporter().add(comparison->finish());
   return call->reporter().finish().value_or(own_status);
 }
 

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <filesystem>
-#include <fstream>
+
 #include <utility>
 
+#include "sim/report/json.hpp"
 #include "sim/report/merge.hpp"
 #include "sim/report/render.hpp"
 
@@ -16,27 +16,21 @@ namespace {
 
 void print(const std::string& text) { static_cast<void>(std::fputs(text.c_str(), stderr)); }
 
-std::string counted(std::uint64_t count, std::string_view one, std::string_view many) {
-  return fmt::format("{} {}", count, count == 1 ? one : many);
-}
-
 }  // namespace
 
-Reporter::Reporter(const Options& options) : options_(&options) {
-  if (!options.json.empty()) {
-    // The program may change directory, and may be killed before it can write anything.
-    json_path_ = std::filesystem::absolute(options.json);
-    write_json({.gaps = {"the program has not ended, or was killed"}});
-  }
-  if (options.explores) branches_.emplace(options);
+Reporter::Reporter(const Options& options) : options_(&options), files_(options), suppressions_(options.suppress) {
+  // The program may be killed before it can write anything.
+  write_files({.gaps = {"the program has not ended, or was killed"}});
+  if (options.explores) branches_.emplace(options, files_);
 }
 
-void Reporter::write_json(const results& found) const {
-  if (json_path_.empty()) return;
-  std::ofstream file(json_path_);
-  if (!(file << render_json(found) << std::flush)) {
-    throw UsageError(fmt::format("cannot write {}: {}", json_path_, std::generic_category().message(errno)));
-  }
+void Reporter::write_files(const results& found) const try {
+  if (files_.empty()) return;
+  Json report = json_of(found);
+  if (hardware_ != nullptr) report["hardware"] = json_of(*hardware_);
+  files_.write(report);
+} catch (const std::system_error& error) {
+  throw UsageError(error.what());
 }
 
 void Reporter::print_once(const finding& found) {
@@ -47,6 +41,7 @@ void Reporter::print_once(const finding& found) {
 
 void Reporter::add(results found) {
   const std::scoped_lock lock(mutex_);
+  suppressions_.apply(found);
   results fresh = merge_results(results_, std::move(found));
   if (branches_) return;
   for (const finding& each : std::exchange(fresh.findings, {})) print_once(each);
@@ -85,19 +80,22 @@ std::optional<int> Reporter::finish() {
     return status;
   }
 
+  if (hardware_ != nullptr) print(render_text(*hardware_));
   const bool checks_are_off = options_->checks == "none";
-  if (errors + warnings > 0 || status || !options_->command.empty()) {
+  const std::size_t suppressed = results_.suppressed.size();
+  if (errors + warnings + suppressed > 0 || status || !options_->command.empty()) {
     const std::string verdict =
         errors + warnings > 0 ? counted(errors, "error", "errors") + ", " + counted(warnings, "warning", "warnings")
         : checks_are_off      ? "no checks"
                               : "no findings";
-    print(fmt::format("warpcheck: {} in {}{}\n", verdict, counted(launches_, "launch", "launches"),
+    print(fmt::format("warpcheck: {} in {}{}{}\n", verdict, counted(launches_, "launch", "launches"),
+                      suppressed > 0 ? fmt::format("; {} suppressed", suppressed) : "",
                       results_.gaps.empty() ? "" : "; the check is incomplete"));
   }
   results final_results = results_;
   if (checks_are_off) final_results.gaps.emplace_back("--checks none was given");
   try {
-    write_json(final_results);
+    write_files(final_results);
   } catch (const UsageError& error) {
     print(fmt::format("warpcheck: {}\n", error.what()));
     return status.value_or(kExitIncomplete);

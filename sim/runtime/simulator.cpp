@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "sim/diff/comparison.hpp"
+
 namespace warpcheck::sim {
 
 Simulator::Call::Call(Simulator& simulator) : simulator_(&simulator), lock_(simulator.mutex_) {
@@ -12,6 +14,10 @@ Simulator::Simulator() : options_(import_options()), reporter_(options_), host_(
   settings_ = {&model_named(options_.model), &device_named(options_.device), options_.seed, options_.jobs,
                options_.budget};
   if (!options_.kernel.empty()) kernel_filter_.emplace(options_.kernel);
+  if (!options_.against.empty()) {
+    comparison_ = std::make_shared<Comparison>(options_.against);
+    reporter_.include(comparison_->summary());
+  }
   reserve_arena();
   history.reserve();
 }

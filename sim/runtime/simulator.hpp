@@ -15,6 +15,8 @@
 
 namespace warpcheck::sim {
 
+class Comparison;
+
 /// How a launch is run. The command line sets it for the program, and a `warpcheck::device` may for its own launches.
 struct RunSettings {
   const model* memory_model = nullptr;
@@ -48,11 +50,13 @@ class Simulator {
   void prefer_model(const model& preferred);
   [[nodiscard]] CheckSettings check_settings(const RunSettings& settings) const;
   /// Whether the findings of lambda launches count for the process even if the program reads them.
-  [[nodiscard]] bool reports_every_launch() const { return !options_.command.empty() || !options_.json.empty(); }
+  [[nodiscard]] bool reports_every_launch() const { return !options_.command.empty() || reporter_.writes_files(); }
   /// Counts a launch, and says whether `--kernel` and `--launches` let it be checked.
   bool selects(const std::string& kernel);
 
   Reporter& reporter() { return reporter_; }
+  /// Null unless the program is held to a record.
+  Comparison* comparison() { return comparison_.get(); }
   Streams& streams() { return streams_; }
   HostThread& host() { return host_; }
   LazyTransfers& lazy_transfers() { return lazy_transfers_; }
@@ -77,6 +81,7 @@ class Simulator {
   bool sees_all_writes_ = true;
   RecursiveLock mutex_;
   Reporter reporter_;
+  std::shared_ptr<Comparison> comparison_;
   Streams streams_;
   HostThread host_;
   LazyTransfers lazy_transfers_;

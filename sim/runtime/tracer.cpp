@@ -67,9 +67,8 @@ std::string Tracer::describe(const explore::Node& node) const {
   return fmt::format("{} at {}", place.actor, format_line(place));
 }
 
-// Hooks do not tell a value's type.
-std::string Tracer::format(explore::Location /*location*/, Value value) const {
-  return value < 65536 ? fmt::to_string(value) : fmt::format("{:#x}", value);
+std::string Tracer::format(explore::Location location, Value value) const {
+  return describe_bits(value, pieces_.at(location).size);
 }
 
 void Tracer::fiber_main() {

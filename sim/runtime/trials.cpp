@@ -2,56 +2,15 @@
 
 #include <set>
 
-#include "sim/checks/deadlock_report.hpp"
 #include "sim/checks/race_report.hpp"
 #include "sim/report/merge.hpp"
+#include "sim/runtime/attempt.hpp"
 #include "sim/runtime/collect.hpp"
 
 namespace warpcheck::sim {
 namespace {
 
 constexpr std::uint64_t kSmallLaunch = 4096;
-
-/// One trial, which has run by the time it is constructed, and is undone when it is destroyed.
-class Attempt {
- public:
-  Attempt(Simulator& simulator, const Task& task, LaunchPlan plan, const CheckSettings& settings, Chooser& chooser,
-          std::optional<FillProbe> fill, std::optional<StaleLoadProbe> stale_load)
-      : task_(std::make_shared<Task>(task)) {
-    if (!simulator.start(task_, plan.blocks)) return;
-    if (!fill && !stale_load && !settings.rules.every_atomic_synchronizes) trial_.stale_values.emplace(chooser);
-    trial_.fill = fill;
-    trial_.stale_load = stale_load;
-    checks_.emplace(task_, settings, &trial_);
-    plan.chooser = &chooser;
-    Launch launch(plan, *checks_);
-    outcome_ = launch.run();
-    // Waiting for blocks that the trial leaves out is no fault.
-    while (outcome_ == Outcome::stalled && plan.blocks == volume(plan.grid)) outcome_ = launch.run_unaided();
-    if (outcome_ == Outcome::deadlocked && launch.deadlock_is_proved()) deadlock_ = describe_deadlock(launch, *task_);
-    events_ = launch.events();
-  }
-  Attempt(const Attempt&) = delete;
-  Attempt& operator=(const Attempt&) = delete;
-  ~Attempt() {
-    for (const Allocation* taken : trial_.allocated) allocations().mark_freed(*taken, {});
-    if (checks_) live_tasks().withdraw(*task_);
-  }
-
-  [[nodiscard]] const TaskChecks* checks() const { return checks_ ? &*checks_ : nullptr; }
-  [[nodiscard]] const Trial& trial() const { return trial_; }
-  [[nodiscard]] bool finished() const { return outcome_ == Outcome::finished; }
-  [[nodiscard]] std::uint64_t events() const { return events_; }
-  [[nodiscard]] const std::optional<finding>& deadlock() const { return deadlock_; }
-
- private:
-  std::shared_ptr<Task> task_;
-  Trial trial_;
-  std::optional<TaskChecks> checks_;
-  Outcome outcome_ = Outcome::abandoned;
-  std::uint64_t events_ = 0;
-  std::optional<finding> deadlock_;
-};
 
 class Trials {
  public:
@@ -60,9 +19,7 @@ class Trials {
         task_(&task),
         plan_(plan),
         settings_(settings),
-        kernel_(&simulator.trial_budget().kernel(reinterpret_cast<const void*>(plan.kernel.run))) {
-    plan_.workers = 1;
-  }
+        kernel_(&simulator.trial_budget().kernel(reinterpret_cast<const void*>(plan.kernel.run))) {}
 
   TrialResults run(std::uint64_t seed) {
     const std::uint64_t block_size = volume(plan_.block);
@@ -108,9 +65,8 @@ class Trials {
   };
   using Candidates = std::map<std::pair<SiteId, SiteId>, std::vector<Candidate>>;
 
-  std::unique_ptr<Attempt> attempt(Chooser& chooser, std::optional<FillProbe> fill = {},
-                                   std::optional<StaleLoadProbe> stale_load = {}) {
-    auto made = std::make_unique<Attempt>(*simulator_, *task_, plan_, settings_, chooser, fill, stale_load);
+  std::unique_ptr<Attempt> attempt(Chooser& chooser, const Attempt::Probes& probes = {}) {
+    auto made = std::make_unique<Attempt>(*simulator_, *task_, plan_, settings_, chooser, probes);
     simulator_->trial_budget().spend(*kernel_, made->events());
     return made;
   }
@@ -155,7 +111,7 @@ class Trials {
     // Zero, all ones (-1 and NaN), and small and large positive numbers of every type.
     for (const unsigned char fill : {0x00U, 0xffU, 0x01U, 0x7eU}) {
       InOrderChooser in_order;
-      const std::unique_ptr<Attempt> tried = attempt(in_order, FillProbe{pc, std::byte{fill}});
+      const std::unique_ptr<Attempt> tried = attempt(in_order, {.fill = FillProbe{pc, std::byte{fill}}});
       finished = tried->finished();
       outcomes.insert(tried->trial().snapshot.digest_of_changes() + tried->trial().printed);
       if (!finished || outcomes.size() > 1) break;
@@ -167,7 +123,8 @@ class Trials {
   /// Threads that make split updates under the schedule that the probes use.
   Candidates find_candidates() {
     InOrderChooser in_order;
-    const std::unique_ptr<Attempt> tried = attempt(in_order, {}, StaleLoadProbe{.block_number = UINT64_MAX});
+    const std::unique_ptr<Attempt> tried =
+        attempt(in_order, {.stale_load = StaleLoadProbe{.block_number = UINT64_MAX}});
     Candidates by_sites;
     if (tried->checks() == nullptr) return by_sites;
     for (const SplitUpdate& update : tried->checks()->split_updates().all()) {
@@ -185,7 +142,7 @@ class Trials {
   bool probe_stale_load(const Candidate& candidate) {
     StaleLoadProbe probe{candidate.block_number, candidate.thread, candidate.load, false};
     InOrderChooser in_order;
-    std::unique_ptr<Attempt> stale = attempt(in_order, {}, probe);
+    std::unique_ptr<Attempt> stale = attempt(in_order, {.stale_load = probe});
     if (stale->checks() == nullptr) return false;
     const TaskChecks& checks = *stale->checks();
     const ThreadId thread{checks.task().first_serial + static_cast<Serial>(candidate.block_number), candidate.thread};
@@ -199,7 +156,7 @@ class Trials {
     stale.reset();
 
     probe.others_run_first = true;
-    const StaleLoadProbe after_fresh = *attempt(in_order, {}, probe)->trial().stale_load;
+    const StaleLoadProbe after_fresh = *attempt(in_order, {.stale_load = probe})->trial().stale_load;
     if (!after_fresh.memory_at_exit || after_fresh.has_spun ||
         after_fresh.memory_at_exit == after_stale.memory_at_exit) {
       return false;

@@ -3,7 +3,17 @@
 
 #include <math.h>
 
+#include <warpcheck/detail/abi.hpp>
+
 #include <type_traits>
+
+/// For what a GPU computes to within a few units in the last place.
+template <class Real>
+Real warpcheck_rough(Real value) {
+  return static_cast<Real>(warpcheck::abi::approximate(value, sizeof(Real) == 4 ? 1e-6 : 2e-15, 0));
+}
+/// For the fast intrinsics.
+inline float warpcheck_fast(float value) { return static_cast<float>(warpcheck::abi::approximate(value, 1e-5, 1e-6)); }
 
 #define WARPCHECK_EXTREMES(Left, Right)                                \
   inline auto min(Left x, Right y) { return y < x || x != x ? y : x; } \
@@ -32,13 +42,13 @@ inline unsigned long long ullmax(unsigned long long x, unsigned long long y) { r
   }                                                                           \
   template <class = void>                                                     \
   float name##f(float x) {                                                    \
-    return static_cast<float>(name(static_cast<double>(x)));                  \
+    return warpcheck_rough(static_cast<float>(name(static_cast<double>(x)))); \
   }                                                                           \
   template <class T, class = std::enable_if_t<std::is_same<T, float>::value>> \
   float name(T x) {                                                           \
     return name##f(x);                                                        \
   }
-WARPCHECK_UNARY(rsqrt, 1 / sqrt(x))
+WARPCHECK_UNARY(rsqrt, warpcheck_rough(1 / sqrt(x)))
 WARPCHECK_UNARY(rcbrt, 1 / cbrt(x))
 WARPCHECK_UNARY(sinpi, x == rint(x) ? 0 * x : sin(M_PI * fmod(x, 2)))
 WARPCHECK_UNARY(cospi, sinpi(fmod(fabs(x), 2) + 0.5))
@@ -65,7 +75,7 @@ inline float norm3df(float x, float y, float z) { return hypotf(hypotf(x, y), z)
 inline float rnorm3df(float x, float y, float z) { return 1 / norm3df(x, y, z); }
 inline float rhypotf(float x, float y) { return 1 / hypotf(x, y); }
 inline float fdividef(float x, float y) { return x / y; }
-inline float __fdividef(float x, float y) { return x / y; }
+inline float __fdividef(float x, float y) { return warpcheck_rough(x / y); }
 inline float __saturatef(float x) { return x >= 1 ? 1 : x > 0 ? x : 0; }
 inline float __frsqrt_rn(float x) { return rsqrtf(x); }
 inline float __fmaf_rn(float x, float y, float z) { return fmaf(x, y, z); }
@@ -82,14 +92,19 @@ WARPCHECK_ARITHMETIC(f, float)
 WARPCHECK_ARITHMETIC(d, double)
 #undef WARPCHECK_ARITHMETIC
 
+inline void warpcheck_fast_sincos(float x, float* sine, float* cosine) {
+  *sine = warpcheck_fast(sinf(x));
+  *cosine = warpcheck_fast(cosf(x));
+}
+
 // Macros, because glibc declares these names and does not export them.
-#define __sinf ::sinf
-#define __cosf ::cosf
-#define __tanf ::tanf
-#define __expf ::expf
-#define __exp10f ::exp10f
-#define __logf ::logf
-#define __log2f ::log2f
-#define __log10f ::log10f
-#define __powf ::powf
-#define __sincosf ::warpcheck_sincos
+#define __sinf(...) warpcheck_fast(::sinf(__VA_ARGS__))
+#define __cosf(...) warpcheck_fast(::cosf(__VA_ARGS__))
+#define __tanf(...) warpcheck_fast(::tanf(__VA_ARGS__))
+#define __expf(...) warpcheck_fast(::expf(__VA_ARGS__))
+#define __exp10f(...) warpcheck_fast(::exp10f(__VA_ARGS__))
+#define __logf(...) warpcheck_fast(::logf(__VA_ARGS__))
+#define __log2f(...) warpcheck_fast(::log2f(__VA_ARGS__))
+#define __log10f(...) warpcheck_fast(::log10f(__VA_ARGS__))
+#define __powf(...) warpcheck_fast(::powf(__VA_ARGS__))
+#define __sincosf ::warpcheck_fast_sincos

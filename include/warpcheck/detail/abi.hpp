@@ -7,8 +7,7 @@
 #include <cstdint>
 
 #define WARPCHECK_API __attribute__((visibility("default")))
-// The simulator names a line by the return address of its caller, so wrappers must vanish into the user's code.
-#define WARPCHECK_INLINE __attribute__((always_inline)) inline
+
 #define WARPCHECK_TLS __attribute__((tls_model("initial-exec"))) __thread
 
 #ifndef WARPCHECK_LOCK_STEP
@@ -110,6 +109,9 @@ WARPCHECK_API unsigned* grid_barrier_word() noexcept;
 WARPCHECK_API std::uint64_t cycles() noexcept;
 /// Reports it, and returns the index to use instead.
 WARPCHECK_API std::ptrdiff_t index_out_of_range(std::ptrdiff_t index, std::size_t length, const char* name) noexcept;
+/// Returns `value`, which a GPU computes only to within these errors. `warpcheck diff` varies it, to see what follows.
+WARPCHECK_API double approximate(double value, double relative, double absolute) noexcept;
+
 WARPCHECK_API void trap(const char* what) noexcept;
 
 WARPCHECK_API bool in_kernel() noexcept;

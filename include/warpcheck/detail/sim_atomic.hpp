@@ -2,6 +2,7 @@
 #pragma once
 
 #include <warpcheck/detail/abi.hpp>
+#include <warpcheck/detail/bits.hpp>
 
 #include <type_traits>
 
@@ -12,21 +13,6 @@ template <class T>
 struct number_of : std::integral_constant<abi::number, std::is_floating_point<T>::value ? abi::number::floating
                                                        : std::is_signed<T>::value       ? abi::number::signed_integer
                                                                                   : abi::number::unsigned_integer> {};
-
-template <std::size_t Size>
-using word_of_size = std::conditional_t<
-    Size == 1, std::uint8_t,
-    std::conditional_t<Size == 2, std::uint16_t, std::conditional_t<Size == 4, std::uint32_t, std::uint64_t>>>;
-
-template <class T>
-WARPCHECK_INLINE std::uint64_t to_bits(T value) {
-  return __builtin_bit_cast(word_of_size<sizeof(T)>, value);
-}
-
-template <class T>
-WARPCHECK_INLINE T from_bits(std::uint64_t bits) {
-  return __builtin_bit_cast(T, static_cast<word_of_size<sizeof(T)>>(bits));
-}
 
 template <class T>
 WARPCHECK_INLINE T atomic_update(abi::operation op, const volatile T* address, T operand, memory_order order,

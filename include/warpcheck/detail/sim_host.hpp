@@ -27,4 +27,10 @@ report launch(const device_options& options, abi::index3 grid, abi::index3 block
   return run(options, abi::bind(nullptr, body), grid, block, dynamic_shared);
 }
 
+template <class Body>
+report explore(const device_options& options, abi::index3 grid, abi::index3 block, const Body& body,
+               const outcome_visitor& visit) {
+  return run(options, abi::bind(nullptr, body), grid, block, 0, visit);
+}
+
 }  // namespace warpcheck::detail

@@ -2,7 +2,8 @@
 #
 # Every access in the source has to reach a hook, and every barrier call has to keep an address of its own. Optimizers
 # hoist, merge and delete both, so they are kept off; tests/programs/access_forms.cu shows that this is enough.
-set(instrument_flags -fsanitize=thread -g1 -fPIC -fno-strict-aliasing -fwrapv -ffp-contract=off -U_FORTIFY_SOURCE
+set(instrument_flags -fsanitize=thread -fsanitize=shift-exponent,float-cast-overflow
+  -fsanitize-recover=shift-exponent,float-cast-overflow -g1 -fPIC -fno-strict-aliasing -fwrapv -ffp-contract=off -U_FORTIFY_SOURCE
     -fno-builtin-memcpy -fno-builtin-memmove -fno-builtin-memset -fno-builtin-printf -fno-builtin-malloc
     -fno-builtin-free)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
@@ -25,5 +26,9 @@ else()
   foreach(function memcpy memmove memset printf malloc free _Znwm _Znam _ZdlPv _ZdlPvm _ZdaPv _ZdaPvm __assert_fail
                    __cxa_guard_acquire _exit _Exit quick_exit)
     list(APPEND link_flags -Wl,--wrap=${function})
+  endforeach()
+  foreach(function acos acosh asin asinh atan atan2 atanh cbrt cos cosh erf erfc exp exp10 exp2 expm1 hypot lgamma log
+      log10 log1p log2 pow sin sinh tan tanh tgamma)
+    list(APPEND link_flags -Wl,--wrap=${function},--wrap=${function}f)
   endforeach()
 endif()
