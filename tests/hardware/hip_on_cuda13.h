@@ -29,5 +29,6 @@ struct old_properties : cudaDeviceProp {
 #define cudaGraphGetEdges(...) cudaErrorNotSupported
 #define cudaGraphNodeGetDependencies(...) cudaErrorNotSupported
 #define cudaGraphNodeGetDependentNodes(...) cudaErrorNotSupported
+#define cudaStreamUpdateCaptureDependencies(...) cudaErrorNotSupported
 #undef cuCtxCreate
 #define cuCtxCreate(...) CUDA_ERROR_NOT_SUPPORTED
