@@ -12,13 +12,16 @@ find_file(BACKTRACE_HEADER backtrace.h HINTS ${backtrace_directory}/include REQU
 configure_file(${BACKTRACE_HEADER} ${PROJECT_BINARY_DIR}/generated/system/backtrace.h COPYONLY)
 
 include(cmake/instrumentation.cmake)
-list(JOIN instrument_flags "\", \"" instrument_flags_quoted)
-list(JOIN lock_step_flags "\", \"" lock_step_flags_quoted)
-list(JOIN link_flags "\", \"" link_flags_quoted)
+foreach(flags instrument_flags lock_step_flags debugger_flags link_flags)
+  list(JOIN ${flags} "\", \"" ${flags}_quoted)
+endforeach()
 configure_file(driver/toolchain.hpp.in ${PROJECT_BINARY_DIR}/generated/sim/driver/toolchain.hpp)
 
+file(READ report/page.css style)
+file(READ report/page.js script)
 file(READ report/page.html page)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS report/page.html)
+string(CONFIGURE "${page}" page @ONLY)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS report/page.css report/page.js report/page.html)
 configure_file(report/page.hpp.in ${PROJECT_BINARY_DIR}/generated/sim/report/page.hpp @ONLY)
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

@@ -12,21 +12,24 @@ namespace detail {
 template <class T>
 inline constexpr bool has_gpu_atomics = std::is_arithmetic_v<T> && (sizeof(T) == 4 || sizeof(T) == 8);
 
-// Each misuse gives one error: after the assertion the code goes on with a type that works.
+// Each misuse gives one error: after an assertion the code goes on with a type that works.
 template <class T>
-struct checked_type {
+using usable = std::conditional_t<has_gpu_atomics<T>, T, int>;
+
+template <class T>
+WARPCHECK_ANYWHERE constexpr bool require_gpu_atomics() {
   static_assert(has_gpu_atomics<T>, "a GPU has atomics only for 32-bit and 64-bit integers, float and double");
-  using type = std::conditional_t<has_gpu_atomics<T>, T, int>;
-};
+  return true;
+}
 
 template <class Reference>
-using value_of = std::remove_cv_t<std::remove_reference_t<Reference>>;
+using operand_for = usable<std::remove_cv_t<std::remove_reference_t<Reference>>>;
 
 /// The operations of `atomic_ref` and `atomic`. `Self` says where the value lies.
 template <class Self, class T, memory_order Order, scope Scope>
 class atomic_operations {
  public:
-  using value_type = typename checked_type<std::remove_cv_t<T>>::type;
+  using value_type = usable<std::remove_cv_t<T>>;
 
   WARPCHECK_PRIMITIVE value_type load(memory_order order = Order, scope reach = Scope) const {
     return atomic_read(location(), order_for_load(order), reach);
@@ -104,7 +107,9 @@ class atomic_ref : public detail::atomic_operations<atomic_ref<T, Order, Scope>,
   using operations = detail::atomic_operations<atomic_ref, T, Order, Scope>;
 
  public:
-  WARPCHECK_PRIMITIVE explicit atomic_ref(T& object) : object_(&object) {}
+  WARPCHECK_PRIMITIVE explicit atomic_ref(T& object) : object_(&object) {
+    detail::require_gpu_atomics<std::remove_cv_t<T>>();
+  }
   template <class Temporary = T>
   WARPCHECK_PRIMITIVE explicit atomic_ref(std::remove_cv_t<T>&& object) : object_(&object) {
     static_assert(sizeof(Temporary) == 0, "an atomic needs an object in device memory, not a temporary");
@@ -127,6 +132,9 @@ class atomic_ref : public detail::atomic_operations<atomic_ref<T, Order, Scope>,
 };
 
 template <class Reference>
+#if defined(WARPCHECK_ON_GPU) && defined(__clang__)
+WARPCHECK_ANYWHERE
+#endif
 atomic_ref(Reference&&) -> atomic_ref<std::remove_reference_t<Reference>>;
 
 /// An object whose every access is atomic. It has the size and the layout of a `T`, so that a later launch may read
@@ -152,13 +160,13 @@ class atomic : public detail::atomic_operations<atomic<T, Order, Scope>, T, Orde
   [[nodiscard]] WARPCHECK_PRIMITIVE const volatile void* address() const { return &value_; }
 
   mutable T value_;
+  static_assert(detail::require_gpu_atomics<T>());
 };
 
 // Standalone functions, one for each of Chapel's `gpuAtomic*`. All but `atomic_store` return the value found.
 #define WARPCHECK_STANDALONE(name, method)                                                                 \
   template <class Object>                                                                                  \
-  WARPCHECK_PRIMITIVE auto name(Object&& object,                                                           \
-                                typename detail::checked_type<detail::value_of<Object>>::type operand,     \
+  WARPCHECK_PRIMITIVE auto name(Object&& object, detail::operand_for<Object> operand,                      \
                                 memory_order order = memory_order::relaxed, scope reach = scope::device) { \
     return atomic_ref(static_cast<Object&&>(object)).method(operand, order, reach);                        \
   }
@@ -176,10 +184,9 @@ WARPCHECK_STANDALONE(atomic_store, store)
 #undef WARPCHECK_STANDALONE
 
 template <class Object>
-WARPCHECK_PRIMITIVE auto atomic_cas(Object&& object,
-                                    typename detail::checked_type<detail::value_of<Object>>::type expected,
-                                    typename detail::checked_type<detail::value_of<Object>>::type desired,
-                                    memory_order order = memory_order::relaxed, scope reach = scope::device) {
+WARPCHECK_PRIMITIVE auto atomic_cas(Object&& object, detail::operand_for<Object> expected,
+                                    detail::operand_for<Object> desired, memory_order order = memory_order::relaxed,
+                                    scope reach = scope::device) {
   return atomic_ref(static_cast<Object&&>(object)).compare_and_swap(expected, desired, order, reach);
 }
 

@@ -44,15 +44,18 @@ struct site : source_line {
     std::uint32_t block = 0;
     std::uint16_t thread = 0;
     std::uintptr_t instruction = 0;
+    std::size_t events_before = SIZE_MAX;  ///< of the execution, when the fault was met
   } origin;
 };
 
 /// One step of an execution that shows a fault.
 struct event : site {
   std::string location;
-  std::string value;   ///< that a load got or a store left
-  std::string found;   ///< that an update replaced
-  int read_from = -1;  ///< the index of the event that stored what this one read
+  std::string value;  ///< that a load got or a store left
+  std::string found;  ///< that an update replaced
+  /// In place of an index: it is no load; it got what memory held at the start; its store is left out.
+  enum : std::int8_t { reads_nothing = -1, reads_initial = -2, reads_unshown = -3 };
+  int read_from = reads_nothing;  ///< the index of the event that stored what this one read
   bool is_at_fault = false;
 };
 

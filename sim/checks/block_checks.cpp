@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <cstring>
 
+#include "sim/checks/debugger.hpp"
 #include "sim/checks/describe.hpp"
 #include "sim/engine/worker.hpp"
+#include "sim/report/render.hpp"
 
 namespace warpcheck::sim {
 
@@ -51,6 +53,7 @@ void BlockChecks::publish_stamps() const {
 }
 
 void BlockChecks::tell_journal(Journal::Entry entry, std::optional<ThreadIndex> thread) const {
+  entry.block = block_;
   entry.thread = {order_.serial(), thread.value_or(order_.now().thread)};
   if (entry.kind >= Journal::Entry::Kind::block_barrier) entry.barrier = block_->threads[entry.thread.thread].waits_at;
   const OutsideKernel keeping;
@@ -128,6 +131,21 @@ BlockChecks::Tally* BlockChecks::find_tally(const FaultKey& key) {
   const auto found = std::ranges::find(tallies_, key, &Tally::key);
   return found == tallies_.end() ? nullptr : &*found;
 }
+
+BlockChecks::Tally& BlockChecks::add_tally(const FaultKey& key, const std::function<finding()>& describe) {
+  const OutsideKernel describing;
+  Fault& fault = task_->log().find_or_add(key, [&] {
+    finding described = describe();
+    for (site& place : described.sites) place.origin.events_before = journal_ == nullptr ? 0 : journal_->size();
+    return described;
+  });
+  // A store's race is graded once it has landed, by when its thread may have left the line.
+  if (task_->stops_at_faults() && key.level == severity::error && !landing_.is_being_graded)
+    stop_in_debugger(key.first ^ key.second << 32U, render_finding(fault.description));
+  return tallies_.emplace_back(Tally{key, &fault, 0});
+}
+
+void BlockChecks::thread_is_stuck() { stop_in_debugger(0, "this thread waits for something that no thread will do\n"); }
 
 void BlockChecks::barriers_differ(const Thread& first, const Thread& second) {
   if (!enabled_) return;

@@ -4,6 +4,7 @@
 #include <array>
 #include <optional>
 
+#include <functional>
 #include <unordered_map>
 #include <vector>
 
@@ -25,6 +26,7 @@ class alignas(kCacheLine) BlockChecks final : public BlockObserver {
   void barrier_passed() override;
   void warp_synchronized(unsigned warp, abi::lane_mask lanes) override;
   void block_ended() override;
+  void thread_is_stuck() override;
   void barriers_differ(const Thread& first, const Thread& second) override;
   void mask_omits_caller(const Thread& caller, abi::lane_mask mask) override;
   void lane_never_arrives(const Thread& caller, const Thread& absent) override;
@@ -79,10 +81,7 @@ class alignas(kCacheLine) BlockChecks final : public BlockObserver {
   template <class Describe>
   Fault& note(const FaultKey& key, Describe describe) {
     Tally* tally = find_tally(key);
-    if (tally == nullptr) {
-      const OutsideKernel describing;
-      tally = &tallies_.emplace_back(Tally{key, &task_->log().find_or_add(key, describe), 0});
-    }
+    if (tally == nullptr) tally = &add_tally(key, describe);
     ++tally->count;
     return *tally->fault;
   }
@@ -111,6 +110,7 @@ class alignas(kCacheLine) BlockChecks final : public BlockObserver {
     std::array<std::byte, 64> before{};
     std::int32_t budget = 0;
     std::optional<Record> rival;
+    bool is_being_graded = false;
     std::unique_lock<SpinLock> value_lock;
     std::optional<WordLock> word_lock;
   };
@@ -128,6 +128,7 @@ class alignas(kCacheLine) BlockChecks final : public BlockObserver {
   void tell_journal(Journal::Entry entry, std::optional<ThreadIndex> thread = {}) const;
   void end_simple_phase() { phase_is_simple_ = false; }
   Tally* find_tally(const FaultKey& key);
+  Tally& add_tally(const FaultKey& key, const std::function<finding()>& describe);
   [[nodiscard]] bool runs_on_worker() const { return block_->launch != nullptr; }
 
   // plain_access.cpp

@@ -59,6 +59,15 @@ std::string describe_memory(const Allocation& allocation, Offset offset) {
                      what);
 }
 
+std::string describe_element(const Allocation& allocation, Offset offset, std::size_t size) {
+  const std::string name = allocation.name != nullptr ? allocation.name
+                           : allocation.number != 0   ? fmt::format("buffer {}", allocation.number)
+                                                      : "heap";
+  const auto index = static_cast<std::int64_t>(offset - allocation.offset) / static_cast<std::int64_t>(size);
+  return allocation.name != nullptr && allocation.size == size && index == 0 ? name
+                                                                             : fmt::format("{}[{}]", name, index);
+}
+
 std::string describe_value(std::uint64_t bits, abi::number type, std::size_t size) {
   if (type >= abi::number::floating) {
     const double value = real_value(bits, type, size);

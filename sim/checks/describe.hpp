@@ -21,6 +21,8 @@ std::string describe_line(const CallStack& stack);
 /// Such as "offset 0 of 4 bytes allocated at queue.cu:26".
 std::string describe_memory(const Allocation& allocation, Offset offset);
 
+/// Such as "total", "tile[3]" or "buffer 2[3]".
+std::string describe_element(const Allocation& allocation, Offset offset, std::size_t size);
 std::string describe_value(std::uint64_t bits, abi::number type, std::size_t size);
 /// For a plain access, whose type the hooks do not tell: bits that make an everyday float are shown as one too.
 std::string describe_bits(std::uint64_t bits, std::size_t size);

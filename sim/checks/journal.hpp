@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "sim/checks/finding_log.hpp"
+#include "sim/engine/block.hpp"
 #include "sim/memory/atomic_operation.hpp"
 
 namespace warpcheck::sim {
@@ -15,6 +16,7 @@ class Journal {
 
     Kind kind = Kind::access;
     ThreadId thread{};  ///< of a barrier, any thread that takes part
+    const Block* block = nullptr;
     SiteId site = 0;
     Pc barrier = 0;
     Offset offset = 0;
@@ -30,6 +32,8 @@ class Journal {
   virtual ~Journal() = default;
 
   virtual void add(const Entry& entry) = 0;
+  /// How many entries it keeps.
+  [[nodiscard]] virtual std::size_t size() const { return 0; }
   /// Which way to move a result that a GPU may round otherwise: -1, 0 or 1.
   virtual int rounding_direction() { return 0; }
 };

@@ -1,8 +1,11 @@
 // Plain accesses that meet a record which may race with them, or memory that is new to the checks.
 #include "sim/checks/plain_access.hpp"
 
+#include <fmt/format.h>
 #include <cstring>
 
+#include "sim/checks/debugger.hpp"
+#include "sim/checks/describe.hpp"
 #include "sim/engine/worker.hpp"
 
 namespace warpcheck::sim {
@@ -115,6 +118,10 @@ void BlockChecks::await_value(const Event& store) {
       !history.has_finished(history.epoch_of(rival).block)) {
     block_->launch->await_other_workers(*block_->worker);
   }
+  if (task_->stops_at_faults()) {
+    stop_in_debugger(store.site,
+                     fmt::format("this store races with the one at {}\n", describe_line(sites.stack(site_of(rival)))));
+  }
   expect_landing(store);
   note_store(store.size);
 }
@@ -123,8 +130,10 @@ void BlockChecks::compare_racing_values() {
   const Event& store = landing_.store;
   const bool same = std::memcmp(address_of(store.offset), landing_.before.data(), store.size) == 0;
   landing_.value_lock = {};
+  landing_.is_being_graded = true;
   note_race(store, *std::exchange(landing_.rival, std::nullopt), finding_kind::data_race,
             same ? severity::warning : severity::error, 0);
+  landing_.is_being_graded = false;
 }
 
 }  // namespace warpcheck::sim

@@ -3,7 +3,10 @@
 #include <fmt/format.h>
 
 #include "sim/checks/describe.hpp"
+#include "sim/report/fixes.hpp"
+#include "sim/report/merge.hpp"
 #include "sim/report/render.hpp"
+#include "sim/report/spelling.hpp"
 
 namespace warpcheck::sim {
 namespace {
@@ -15,12 +18,7 @@ std::string_view who_races(const Race& race, bool across_tasks) {
   return race.distance == scope::block ? "two warps of a block" : "two lanes of a warp";
 }
 
-std::string_view barrier_for(scope distance) { return distance == scope::warp ? "__syncwarp()" : "__syncthreads()"; }
-
-std::string_view fence_for(scope distance) {
-  if (distance == scope::system) return "__threadfence_system()";
-  return distance == scope::device ? "__threadfence()" : "__threadfence_block()";
-}
+site line_of(SiteId id) { return describe_site(sites.stack(id), {}, {}); }
 
 void explain_scope(const Race& race, finding& result) {
   const Access narrow = sites.access(race.narrow_scope);
@@ -34,13 +32,20 @@ void explain_scope(const Race& race, finding& result) {
   }
   result.help = fmt::format("widen the {} at {} to {} scope", narrow.size() == Access::kAggregate ? "fence" : "atomic",
                             line, name_of(needed));
+  result.fix = widen(line_of(race.narrow_scope), needed);
+  const SiteId other = race.narrow_scope == race.earlier_site ? race.later.site : race.earlier_site;
+  if (is_one_of_the_two && !sites.access(other).is_plain() && sites.access(other).reach() < race.distance)
+    result.fix = together(result.fix, widen(line_of(other), needed));
 }
 
-void explain_hand_off(const Race& race, finding& result) {
+void explain_hand_off(const Race& race, abi::dialect spoken, finding& result) {
   const std::string read = describe_line(sites.stack(race.hand_off));
-  const std::string_view fence = fence_for(race.distance);
-  const std::string release = fmt::format("put {} after {}, before the atomic that signals (or make that a release)",
-                                          fence, format_line(result.sites[0]));
+  const std::string fence = spell_fence(spoken, race.distance);
+  const std::string release =
+      race.signal != 0 ? fmt::format("put {} before the signal at {} (or make that a release)", fence,
+                                     describe_line(sites.stack(race.signal)))
+                       : fmt::format("put {} after {}, before the atomic that signals (or make that a release)", fence,
+                                     format_line(result.sites[0]));
   const std::string acquire = fmt::format("put {} after the read at {} (or make that an acquire)", fence, read);
   result.cause = read;
   const bool both = race.lacks_release && race.lacks_acquire;
@@ -49,17 +54,33 @@ void explain_hand_off(const Race& race, finding& result) {
                                      : race.lacks_release ? "its release"
                                                           : "its acquire"));
   result.help = both ? release + ", and " + acquire : race.lacks_release ? release : acquire;
+
+  // A fence has to go between two lines.
+  const auto shares_line = [&](SiteId id) { return names_all_lines(result, {.sites = {line_of(id)}}); };
+  const Fix releasing =
+      race.signal == 0 || shares_line(race.signal) ? Fix() : fence_before(line_of(race.signal), fence);
+  Fix acquiring = shares_line(race.hand_off) ? Fix() : fence_after(line_of(race.hand_off), fence);
+  if (both && !releasing.empty() && !acquiring.empty() && releasing.front().line == acquiring.front().line &&
+      race.signal == race.hand_off) {
+    const std::string& text = releasing.front().text;
+    acquiring.front().text.insert(0, text.substr(0, text.find('\n') + 1));
+    result.fix = acquiring;
+  } else {
+    result.fix = both ? together(releasing, acquiring) : race.lacks_release ? releasing : acquiring;
+  }
 }
 
-std::string help_for(const Race& race, const finding& result, bool across_tasks) {
+std::string help_for(const Race& race, const finding& result, abi::dialect spoken, bool across_tasks) {
   const Access earlier = sites.access(race.earlier_site);
   const Access later = sites.access(race.later.site);
   if (race.distance == scope::system) return "synchronize with the stream before the host touches this memory";
+  if (across_tasks && spoken == abi::dialect::sycl)
+    return "use an in-order queue, or make one command depend on the other's event";
   if (across_tasks)
     return "use one stream, or make one wait for the other with cudaEventRecord and cudaStreamWaitEvent";
   const std::string apart = race.distance == scope::device
                                 ? "order the two by separate launches or a grid barrier; a block barrier does not"
-                                : fmt::format("put {} between the two", barrier_for(race.distance));
+                                : fmt::format("put {} between the two", spell_barrier(spoken, race.distance));
   if (!earlier.is_plain() && !later.is_plain()) {
     if (earlier.size() != later.size()) return "use atomics of one size on this location";
     return race.level == severity::error ? fmt::format("lanes do not run in lock step: {}", apart)
@@ -68,7 +89,9 @@ std::string help_for(const Race& race, const finding& result, bool across_tasks)
   if (!earlier.is_plain() || !later.is_plain()) return "make the plain access atomic too, or " + apart;
   if (earlier.writes() && later.writes()) return "make the stores atomic (no exchange is needed), or " + apart;
   const bool one_line = result.sites[0].line == result.sites[1].line && result.sites[0].file == result.sites[1].file;
-  return one_line ? "if the line updates one location, use one atomic such as atomicAdd; otherwise " + apart : apart;
+  return one_line ? fmt::format("if the line updates one location, use one atomic such as {}; otherwise {}",
+                                spell_atomic_add(spoken), apart)
+                  : apart;
 }
 
 }  // namespace
@@ -112,9 +135,13 @@ finding describe_race(const Race& race, const Task& task, const Block& block) {
     result.message = fmt::format("{} {} one location, in no order", who, both_store ? "write" : "read and write");
   }
   if (race.lacks_release || race.lacks_acquire) {
-    explain_hand_off(race, result);
+    explain_hand_off(race, task.dialect, result);
   } else {
-    result.help = help_for(race, result, across_tasks);
+    result.help = help_for(race, result, task.dialect, across_tasks);
+    // In CUDA, 64-bit atomics need a cast for some types.
+    const bool has_atomics = later.size() == 4 || (later.size() == 8 && task.dialect >= abi::dialect::sycl);
+    if (race.earlier_site == race.later.site && later.is_plain() && has_atomics && !across_tasks)
+      result.fix = make_atomic(result.sites[1], task.dialect);
   }
   return result;
 }
@@ -140,7 +167,10 @@ finding describe_split_update(const SplitUpdate& overtaken, const SplitUpdate* r
   }
   switch (update.op()) {
     case abi::operation::add:
-    case abi::operation::inc: result.help = "take the value from the update itself: slot = counter.fetch_add(1)"; break;
+    case abi::operation::inc:
+      result.help = "take the value from the update itself: slot = counter.fetch_add(1)";
+      result.fix = join_update(result.sites[0], result.sites[1]);
+      break;
     case abi::operation::store:
     case abi::operation::exchange:
       result.help = "check and update in one step, with compare_exchange or an update such as fetch_add or fetch_max";

@@ -15,6 +15,7 @@ struct Race {
   scope distance;       ///< the narrowest scope that holds both threads
   SiteId narrow_scope;  ///< of a scope race
   SiteId hand_off;      ///< the read that seems meant to order the two
+  SiteId signal = 0;    ///< the write that it seems meant to see
   bool lacks_release = false;
   bool lacks_acquire = false;
 };

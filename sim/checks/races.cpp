@@ -3,6 +3,7 @@
 
 #include "sim/checks/block_checks.hpp"
 #include "sim/checks/race_report.hpp"
+#include "sim/checks/signals.hpp"
 
 namespace warpcheck::sim {
 
@@ -124,6 +125,7 @@ void BlockChecks::note_race(const Event& event, Record member, finding_kind kind
       race.lacks_acquire = !meaning_of(sites.access(attempt->site), task_->rules()).acquires &&
                            (sync == nullptr || !sync->has_acquire_fence);
       race.hand_off = attempt->site;
+      race.signal = signals.seen_by(attempt->offset, attempt->site);
     }
     return describe_race(race, task_->task(), *block_);
   });

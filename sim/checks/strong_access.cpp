@@ -1,6 +1,10 @@
 // Atomics, volatile accesses and fences.
 #include "sim/checks/block_checks.hpp"
+#include "sim/checks/debugger.hpp"
+#include "sim/checks/race_report.hpp"
+#include "sim/checks/signals.hpp"
 #include "sim/engine/worker.hpp"
+#include "sim/report/render.hpp"
 
 namespace warpcheck::sim {
 
@@ -87,6 +91,8 @@ void BlockChecks::check_strong(Offset offset, std::size_t size, SiteId site, con
       if ((flags & kPublished) == 0) *publication = {};
       order_.write(offset, *publication, meaning, site);
       flags |= kPublished;
+    } else if (access.op() != abi::operation::compare_exchange) {
+      signals.note(offset, site);
     }
     flags += kVersionStep;
     control.store(flags, std::memory_order_relaxed);
@@ -180,6 +186,8 @@ std::uint64_t BlockChecks::atomic(Offset offset, const AtomicOperation& operatio
                               found,
                               operation.type(),
                               load->phase != order_.phase_start()});
+    if (probe_ != nullptr && probe_->stops_debugger && probe_->thread == order_.now().thread)
+      stop_in_debugger(site, render_finding(describe_split_update(split_updates_.back(), nullptr, task_->task())));
   }
   return found;
 }

@@ -21,6 +21,7 @@ struct CheckSettings {
   bool enabled = true;
   /// False once a kernel has run unchecked: from then on, what has been written is unknown.
   bool sees_all_writes = true;
+  bool debugs = false;
 };
 
 /// What the checks keep for one execution of a task.
@@ -37,6 +38,10 @@ class TaskChecks final : public LaunchObserver {
   [[nodiscard]] const ordering_rules& rules() const { return settings_.rules; }
   [[nodiscard]] const CheckSettings& settings() const { return settings_; }
   [[nodiscard]] Trial* trial() const { return trial_; }
+  /// What a probe meets is not reported, since it changes what the kernel sees.
+  [[nodiscard]] bool stops_at_faults() const {
+    return settings_.debugs && (trial_ == nullptr || (!trial_->fill && !trial_->stale_load));
+  }
   [[nodiscard]] Journal* journal() const { return journal_; }
   [[nodiscard]] Publications& publications() const {
     return trial_ != nullptr ? trial_->publications : global_publications();

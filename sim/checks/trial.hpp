@@ -23,6 +23,7 @@ struct StaleLoadProbe {
   SiteId load;
   bool others_run_first;
 
+  bool stops_debugger = false;  ///< at the update that follows the load
   bool has_paused = false;
   bool has_spun = false;
   std::optional<std::uint64_t> memory_at_exit;

@@ -14,6 +14,8 @@ int diff(const Command& words);
 // These take the words after their name.
 int cc(const Command& words);
 int litmus(const Command& words);
+int learn(const Command& words);
+int explain(const Command& words);
 
 /// False if it showed the help. Throws UsageError.
 bool parse_or_show_help(CLI::App& app, const Command& words);

@@ -11,6 +11,7 @@
 #include "sim/report/merge.hpp"
 #include "sim/report/render.hpp"
 #include "sim/report/report_files.hpp"
+#include "sim/report/terminal.hpp"
 
 namespace warpcheck::cli {
 namespace {
@@ -85,7 +86,7 @@ int diff_litmus(const ProgramLine& line, const record::Record& recorded) {
     where.line = 1;
     sim::merge_results(found, summary.tables.back().judge(model_named(options.model).name, where));
   }
-  fmt::print(stderr, "{}{}", sim::render_text(found), sim::render_text(summary));
+  sim::print_report(sim::render_text(found) + sim::render_text(summary));
   sim::Json report = sim::json_of(found);
   report["hardware"] = sim::json_of(summary);
   sim::ReportFiles(options).write(report);

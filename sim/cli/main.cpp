@@ -23,6 +23,10 @@ constexpr const char* kUsage = R"(warpcheck runs GPU kernels on the CPU, and rep
       Run a program, or litmus tests, on this machine's GPU, and keep what it did.
   warpcheck diff FILE... [--against RECORD] [nvcc flags] [OPTIONS] [-- ARGUMENTS]
       Check it here, and compare launch by launch with the GPU.
+  warpcheck explain [KIND]
+      Say what a kind of finding means, with a wrong and a right program.
+  warpcheck learn [LESSON]
+      Ten lessons on how atomics go wrong.
 
 Exit status: 66 for an error finding, 67 for an incomplete check, 64 for bad usage or a failed build;
 otherwise the program's own.
@@ -42,6 +46,8 @@ int dispatch(const Command& words) {
   if (command == "diff") return diff(words);
   if (command == "litmus") return litmus(rest);
   if (command == "cc") return cc(rest);
+  if (command == "learn") return learn(rest);
+  if (command == "explain") return explain(rest);
   if (command == "--version") {
     fmt::print("warpcheck {}\n", driver::kVersion);
   } else if (command == "--help" || command == "-h" || command == "help") {

@@ -30,7 +30,7 @@ bool ProgramLine::parse(CLI::App& app, const Command& words) {
   }
   if (end != words.end()) options.program_arguments.assign(end + 1, words.end());
   if (!parse_or_show_help(app, own)) return false;
-  if (options.debugs) flags.emplace_back("-g");
+
   const sim::ReportFiles reports(options);
   for (const std::string& word : flags) reports.refuse_to_overwrite(word);
   reports.refuse_to_overwrite(options.against);
@@ -42,6 +42,7 @@ driver::Job ProgramLine::job() const {
   driver::Job parsed = driver::parse_nvcc_flags(flags, device_named(options.device));
   if (parsed.goal != driver::Goal::program)
     throw UsageError("this command builds a whole program; use `warpcheck cc` for a part");
+  parsed.for_debugger = options.debugs;
   return parsed;
 }
 
@@ -52,7 +53,8 @@ void ProgramLine::run() const {
   export_options(options);
   Command arguments{std::filesystem::path(parsed.inputs.front().path).replace_extension()};
   if (options.debugs) {
-    arguments = {"gdb", "-q", "-x", driver::shared_file("commands.gdb"), "--args", program};
+    arguments = {"gdb",    "-q",   "-return-child-result", "-x", driver::shared_file("debugger.py"), "-ex", "run",
+                 "--args", program};
     program = "gdb";
   }
   arguments.insert(arguments.end(), options.program_arguments.begin(), options.program_arguments.end());

@@ -11,10 +11,13 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
        -fno-plt -fno-semantic-interposition -fno-finite-loops -fno-thread-jumps -fno-tree-fre -fno-tree-dse -fno-tree-sink
        -fno-tree-dominator-opts -fno-ipa-pure-const -fno-math-errno)
   set(lock_step_flags -fsanitize-coverage=trace-pc -fno-reorder-blocks)
+  # Only -O0 keeps every local readable. Dead code still has to go, to show which atomics' results are unused.
+  set(debugger_flags -O0 -fenable-tree-early_optimizations -ftree-dce)
 else()
   list(APPEND instrument_flags -O0 -gdwarf-4 -gline-tables-only -mllvm=-tsan-distinguish-volatile=1
-       -mllvm=-tsan-instrument-read-before-write=1 -Wno-unused-command-line-argument)
+       -mllvm=-tsan-instrument-read-before-write=1 -mllvm=-tsan-handle-cxx-exceptions=0 -Wno-unused-command-line-argument)
   set(lock_step_flags -fsanitize-coverage=trace-pc,no-prune)
+  set(debugger_flags -O0)
 endif()
 
 list(APPEND lock_step_flags -DWARPCHECK_LOCK_STEP=true)

@@ -74,8 +74,9 @@ cudaError_t wait_for(sim::Simulator& simulator, const sim::Clock& operations) {
   return sticky_error(simulator);
 }
 
-bool prefer_cxx_model() {
+bool use_dialect(abi::dialect spoken) {
   sim::call_simulator()->prefer_model(models::kCxx);
+  sim::simulator().dialect = spoken;
   return true;
 }
 

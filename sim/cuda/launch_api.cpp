@@ -17,7 +17,7 @@ struct Configuration {
   std::size_t shared;
   cudaStream_t stream;
   bool is_cooperative;
-  sim::Pc caller;
+  sim::CallStack where;
 };
 
 /// A stack, because working out one launch's arguments may make another.
@@ -48,7 +48,7 @@ cudaError_t issue(sim::Simulator& simulator, sim::StreamId stream, const Configu
                              .block = {wanted.block.x, wanted.block.y, wanted.block.z},
                              .dynamic_shared = wanted.shared,
                              .shared_limit = opted_in > 0 ? opted_in : device.shared_per_block,
-                             .where = sim::capture_stack(wanted.caller),
+                             .where = wanted.where,
                              .settings = simulator.settings()};
   std::string reason = sim::why_illegal(request);
   request.shared_limit = shared_limit(device, kernel);
@@ -98,7 +98,7 @@ cudaError_t launch_through(const void* kernel, const Configuration& wanted, void
 
 void configure(dim3 grid, dim3 block, std::size_t shared, cudaStream_t stream) {
   if (abi::in_kernel()) abi::unsupported("a launch from a kernel (dynamic parallelism)");
-  configurations.push_back({grid, block, shared, stream, false, WARPCHECK_CALLER});
+  configurations.push_back({grid, block, shared, stream, false, sim::capture_stack(WARPCHECK_CALLER)});
 }
 
 void launch_configured(const abi::bound_kernel& body, const void* kernel) {
@@ -114,7 +114,7 @@ void launch_configured(const abi::bound_kernel& body, const void* kernel) {
     if (last_launch == cudaErrorInvalidResourceHandle) {
       sim::simulator().reporter().add_gap(
           fmt::format("{}: illegal launch of {}, which was not run: its stream does not exist",
-                      sim::describe_line({wanted.caller}), body.name));
+                      sim::describe_line(wanted.where), body.name));
     }
   }
   if (last_launch != cudaSuccess) body.destroy(body.closure);
@@ -133,12 +133,12 @@ using namespace warpcheck::cuda;
 
 cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments, size_t shared,
                              cudaStream_t stream) {
-  return launch_through(kernel, {grid, block, shared, stream, false, WARPCHECK_CALLER}, arguments);
+  return launch_through(kernel, {grid, block, shared, stream, false, sim::capture_stack(WARPCHECK_CALLER)}, arguments);
 }
 
 cudaError_t cudaLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 block, void** arguments, size_t shared,
                                         cudaStream_t stream) {
-  return launch_through(kernel, {grid, block, shared, stream, true, WARPCHECK_CALLER}, arguments);
+  return launch_through(kernel, {grid, block, shared, stream, true, sim::capture_stack(WARPCHECK_CALLER)}, arguments);
 }
 
 cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute, int value) {

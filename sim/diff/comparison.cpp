@@ -178,9 +178,10 @@ void Comparison::compare_states(const Task& task, const Reruns& reruns, results&
       const std::size_t size = buffers[index]->size % 4 == 0 ? 4 : 1;
       for (std::size_t byte = 0; byte < buffers[index]->size; byte += size) {
         const auto bits = [&](const State& in) { return load_bits(const_cast<std::uint8_t*>(&in[index][byte]), size); };
-        if (bits(state) != bits(start))
-          changes.push_back(
-              fmt::format("{}[{}]={}", name_of(*buffers[index]), byte / size, describe_bits(bits(state), size)));
+        // A variable of one word is shown even if it is as it was.
+        if (bits(state) != bits(start) || (buffers[index]->name != nullptr && buffers[index]->size == size))
+          changes.push_back(describe_element(*buffers[index], buffers[index]->offset + byte, size) + '=' +
+                            describe_bits(bits(state), size));
       }
     }
     return changes.empty() ? "nothing changed" : fmt::to_string(fmt::join(changes, ", "));

@@ -107,7 +107,7 @@ Command Builder::language_flags(Language language) const {
   Command command{kHostCompiler};
   append(command, job_->host_flags);
   append(command, kInstrumentFlags);
-  if (job_->debug) command.emplace_back("-g");
+  if (job_->debug || job_->for_debugger) command.emplace_back("-g");
   // Lanes in lock step have to be kept together at each basic block, and meet again in the order of the source.
   if (job_->for_lock_step) append(command, kLockStepFlags);
   if (language == Language::c) {
@@ -208,6 +208,12 @@ void Builder::compile(const Unit& unit, const std::filesystem::path& object) con
   write_file(source, unit.text);
   Command command = language_flags(unit.input.language);
   append(command, {"-pipe", "-c", "-x", is_c ? "cpp-output" : "c++-cpp-output", source, "-o", object});
+  if (job_->for_debugger) {
+    // GCC remarks on these flags, so errors are left for the usual ones to show.
+    Command readable = command;
+    append(readable, kDebuggerFlags);
+    if (run_tool(readable, true)) return;
+  }
   if (!run_tool(command)) fail_to_compile(unit.input, unit.own_files);
 }
 

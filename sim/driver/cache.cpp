@@ -59,7 +59,8 @@ std::string key_of(const Job& job, const Command& flags) {
   for (const Command* list : {&job.preprocessor_flags, &job.host_flags, &job.linker_flags}) {
     parts.insert(parts.end(), list->begin(), list->end());
   }
-  parts.insert(parts.end(), {job.standard, std::to_string(job.architecture), job.for_lock_step ? "lock step" : ""});
+  parts.insert(parts.end(), {job.standard, std::to_string(job.architecture), job.for_lock_step ? "lock step" : "",
+                             job.for_debugger ? "debugger" : ""});
   for (const std::string& directory : job.linker_flags) {
     for (const std::string& library : job.linker_flags) {
       if (!directory.starts_with("-L") || !library.starts_with("-l")) continue;

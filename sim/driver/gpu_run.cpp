@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <regex>
+#include <sstream>
 
 #include "sim/driver/builder.hpp"
 #include "sim/driver/unsupported.hpp"
@@ -13,13 +14,25 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// Our own stand-in may come first on the PATH.
+std::string real_nvcc(const std::string& name) {
+  const char* path = std::getenv("PATH");
+  std::istringstream folders(path == nullptr || name.find('/') != std::string::npos ? "" : path);
+  for (std::string folder; std::getline(folders, folder, ':');) {
+    std::error_code missing;
+    const fs::path found = fs::canonical(fs::path(folder) / name, missing);
+    if (!missing && found.filename() != "warpcheck") return fs::path(folder) / name;
+  }
+  return name == "nvcc" ? "/usr/local/cuda/bin/nvcc" : name;
+}
+
 void run_nvcc(Command command, const GpuOptions& options) try {
   // nvcc hands its words to a shell.
   for (const std::string& word : command) {
     if (word.find_first_of("$`") != std::string::npos)
       throw UsageError(fmt::format("nvcc would let a shell expand `{}`", word));
   }
-  command.insert(command.begin(), {options.nvcc, "-Wno-deprecated-gpu-targets", "-I", shared_file("")});
+  command.insert(command.begin(), {real_nvcc(options.nvcc), "-Wno-deprecated-gpu-targets", "-I", shared_file("")});
   run_or_fail(command, "nvcc does not build the program");
 } catch (const std::system_error& error) {
   throw UsageError(fmt::format("{}; to run on a GPU, put the CUDA toolkit on the PATH or give --nvcc", error.what()));

@@ -33,6 +33,7 @@ struct Job {
   unsigned architecture = 0;  ///< 90 for sm_90
   bool names_architecture = false;
   bool debug = false;
+  bool for_debugger = false;
   bool verbose = false;
   bool for_lock_step = false;
   Command preprocessor_flags;

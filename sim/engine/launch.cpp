@@ -77,6 +77,11 @@ Outcome Launch::run_unaided() {
   return Outcome::deadlocked;
 }
 
+void Launch::show_deadlock() {
+  shows_deadlock_ = true;
+  for (const auto& worker : workers_) worker->poll_once(true);
+}
+
 std::uint64_t Launch::events() const {
   std::uint64_t total = 0;
   for (const auto& worker : workers_) total += worker->events();

@@ -58,6 +58,9 @@ class Launch {
   /// Whether the deadlock was proved, and not only presumed from a long wait.
   [[nodiscard]] bool deadlock_is_proved() const { return deadlock_is_proved_; }
 
+  /// After a deadlock, lets each waiting thread poll once more, and tell its observer while it does.
+  void show_deadlock();
+
   void abandon() { stop_ = Stop::abandoned; }
   [[nodiscard]] bool stopped() const { return stop_.load(std::memory_order_relaxed) != Stop::none; }
 
@@ -89,6 +92,7 @@ class Launch {
   SharedLayout shared_layout_;
   std::vector<std::unique_ptr<Worker>> workers_;
   bool deadlock_is_proved_ = false;
+  bool shows_deadlock_ = false;
   std::atomic<Stop> stop_{Stop::none};
 
   alignas(kCacheLine) SpinLock lock_;

@@ -24,6 +24,8 @@ class BlockObserver {
   /// Every thread has exited, or the launch was abandoned.
   virtual void block_ended() = 0;
 
+  /// Only from `Launch::show_deadlock`.
+  virtual void thread_is_stuck() = 0;
   virtual void barriers_differ(const Thread& first, const Thread& second) = 0;
   virtual void mask_omits_caller(const Thread& caller, abi::lane_mask mask) = 0;
   /// `absent` is named by the caller's mask but waits elsewhere, or with another mask.

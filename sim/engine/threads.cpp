@@ -82,6 +82,7 @@ void Worker::spin(Thread& thread, Pc pc, const SpinWatch& watch) {
   Watches& watches = thread.block->watches_of(thread);
   watches.ticks = 0;
   if (proving_) {
+    if (launch_->shows_deadlock_) thread.block->observer->thread_is_stuck();
     watches.provably_stuck = watches.machine_states.repeats(digest_of_caller_state(pc, thread.fiber->stack_top));
   }
   pause(thread, ThreadState::polling, pc);

@@ -22,6 +22,7 @@ struct Task {
   abi::index3 grid{1, 1, 1};
   abi::index3 block{1, 1, 1};
 
+  abi::dialect dialect = abi::dialect::cuda;
   StreamId stream = 0;
   Time position = 0;  ///< in its stream
   Clock before;       ///< the tasks, and the parts of others, that precede it

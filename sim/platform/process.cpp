@@ -23,7 +23,7 @@ std::vector<char*> as_argv(const Command& command) {
   return words;
 }
 
-int spawn_and_wait(const Command& command, bool is_tool, bool quietly) {
+int spawn_and_wait(const Command& command, bool is_tool, bool quietly, const char* output = nullptr) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   if (is_tool) {
@@ -31,6 +31,8 @@ int spawn_and_wait(const Command& command, bool is_tool, bool quietly) {
     if (quietly) posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
     posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
   }
+  if (output != nullptr)
+    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, output, O_WRONLY | O_CREAT | O_TRUNC, 0600);
   pid_t child = 0;
   const int error = posix_spawnp(&child, command.front().c_str(), &actions, nullptr, as_argv(command).data(), environ);
   posix_spawn_file_actions_destroy(&actions);
@@ -44,6 +46,10 @@ int spawn_and_wait(const Command& command, bool is_tool, bool quietly) {
 bool run_tool(const Command& command, bool quietly) { return spawn_and_wait(command, true, quietly) == 0; }
 
 int run_program(const Command& command) { return spawn_and_wait(command, false, false); }
+
+int run_into_file(const Command& command, const std::filesystem::path& output) {
+  return spawn_and_wait(command, false, false, output.c_str());
+}
 
 void replace_process(const std::filesystem::path& program, const Command& arguments) {
   execvp(program.c_str(), as_argv(arguments).data());

@@ -16,6 +16,8 @@ bool run_tool(const Command& command, bool quietly = false);
 inline constexpr int kKilled = -1;
 /// Runs a program with this process's own input and output, and returns its status.
 int run_program(const Command& command);
+/// The same, with its standard output in a file.
+int run_into_file(const Command& command, const std::filesystem::path& output);
 /// Becomes the program. Throws std::system_error.
 [[noreturn]] void replace_process(const std::filesystem::path& program, const Command& arguments);
 

@@ -46,6 +46,8 @@ bool merge_finding(std::vector<finding>& findings, finding found) {
   const auto twin = std::ranges::find_if(findings, [&](const finding& known) { return same_cause(known, found); });
   if (twin != findings.end()) {
     twin->count += found.count;
+    if (twin->fix.empty() && twin->cause == found.cause) twin->fix = std::move(found.fix);
+    if (twin->witness.empty()) twin->witness = std::move(found.witness);
     for (site& place : found.sites) {
       if (!names_line(*twin, place)) twin->sites.push_back(std::move(place));
     }

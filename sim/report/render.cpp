@@ -7,18 +7,32 @@
 #include <algorithm>
 #include <array>
 #include <filesystem>
+#include <sstream>
 #include "sim/platform/files.hpp"
 
 namespace warpcheck::sim {
 namespace {
 
-std::string quote_source(const source_line& line) {
+std::string quote(std::string text, int number, char sign) {
   constexpr std::size_t kLongest = 200;
-  std::string text = boost::trim_copy(line_of(line.file, line.line));
+  boost::trim(text);
   // A source file is not to drive the user's terminal.
   std::ranges::replace_if(text, [](unsigned char letter) { return letter < ' ' || letter == '\x7f'; }, ' ');
   if (text.size() > kLongest) text = text.substr(0, text.rfind(' ', kLongest)) + " ...";
-  return !text.empty() ? fmt::format("  {:>5} | {}\n", line.line, text) : std::string();
+  return !text.empty() ? fmt::format("  {:>5} {} {}\n", number, sign, text) : std::string();
+}
+
+std::string render_edit(const edit& change) {
+  const std::string old = line_of(change.file, change.line);
+  std::string text = fmt::format("  fix: {}\n", format_line({change.file, change.line}));
+  std::string added;
+  bool is_kept = false;
+  std::istringstream lines(change.text);
+  for (std::string line; std::getline(lines, line);) {
+    is_kept = is_kept || line == old;
+    added += quote(line, change.line, line == old ? '|' : '+');
+  }
+  return text + (is_kept ? "" : quote(old, change.line, '-')) + added;
 }
 
 std::string shell_quote(const std::string& word) {
@@ -59,18 +73,18 @@ std::string render_finding(const finding& found) {
   for (const site& place : found.sites) {
     text += boost::trim_right_copy(
         fmt::format("  --> {:{}}  {:{}}  {}", format_line(place), line_width, place.action, action_width, place.actor));
-    text += '\n' + quote_source(place);
+    text += '\n' + quote(line_of(place.file, place.line), place.line, '|');
     for (const source_line& caller : place.callers)
       text += fmt::format("        called from {}\n", format_line(caller));
   }
   for (const std::string& note : found.notes) text += fmt::format("  {}\n", note);
   const std::string count = found.count > 1 ? fmt::format("{} times", found.count) : std::string();
-  for (const auto& [label, value] :
-       {std::pair("kernel", &found.kernel), std::pair("memory", &found.memory), std::pair("seen", &count),
-        std::pair("help", &found.help), std::pair("replay", &found.replay)}) {
+  for (const auto& [label, value] : {std::pair("kernel", &found.kernel), std::pair("memory", &found.memory),
+                                     std::pair("seen", &count), std::pair("help", &found.help)}) {
     if (!value->empty()) text += fmt::format("  {}: {}\n", label, *value);
   }
-  return text + '\n';
+  for (const edit& change : found.fix) text += render_edit(change);
+  return text + (found.replay.empty() ? "" : fmt::format("  replay: {}\n", found.replay)) + '\n';
 }
 
 std::string render_gap(const std::string& gap) { return fmt::format("incomplete: {}\n", gap); }

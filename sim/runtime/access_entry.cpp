@@ -1,6 +1,7 @@
 #include "sim/runtime/access_entry.hpp"
 
 #include <cstring>
+#include <warpcheck/detail/bits.hpp>
 
 #include "sim/checks/plain_access.hpp"
 #include "sim/checks/quick_update.hpp"
@@ -216,6 +217,16 @@ std::uint64_t atomic(const volatile void* address, atomic_form form, std::uint64
 std::uint64_t use_result(std::uint64_t bits) noexcept {
   sim::note_result_used();
   return bits;
+}
+
+float use_float(std::uint64_t bits) noexcept {
+  sim::note_result_used();
+  return detail::from_bits<float>(bits);
+}
+
+double use_double(std::uint64_t bits) noexcept {
+  sim::note_result_used();
+  return detail::from_bits<double>(bits);
 }
 
 void fence(memory_order order, scope reach) noexcept { sim::fence_at(order, reach, WARPCHECK_CALLER); }

@@ -1,6 +1,7 @@
 #include "sim/runtime/attempt.hpp"
 
 #include "sim/checks/deadlock_report.hpp"
+#include "sim/checks/debugger.hpp"
 
 namespace warpcheck::sim {
 
@@ -13,6 +14,7 @@ Attempt::Attempt(Simulator& simulator, const Task& task, LaunchPlan plan, const 
   trial_.fill = probes.fill;
   trial_.stale_load = probes.stale_load;
   checks_.emplace(task_, settings, &trial_, probes.journal);
+  warpcheck_in_trial = 1;
   plan.chooser = &chooser;
   plan.workers = 1;
   Launch launch(plan, *checks_);
@@ -21,6 +23,7 @@ Attempt::Attempt(Simulator& simulator, const Task& task, LaunchPlan plan, const 
   while (outcome_ == Outcome::stalled && plan.blocks == volume(plan.grid)) outcome_ = launch.run_unaided();
   if (outcome_ == Outcome::deadlocked && launch.deadlock_is_proved()) deadlock_ = describe_deadlock(launch, *task_);
   events_ = launch.events();
+  warpcheck_in_trial = 0;
 }
 
 Attempt::~Attempt() {

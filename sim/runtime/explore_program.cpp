@@ -16,6 +16,7 @@
 #include "sim/report/json.hpp"
 #include "sim/report/merge.hpp"
 #include "sim/report/render.hpp"
+#include "sim/report/terminal.hpp"
 #include "sim/runtime/lifetime.hpp"
 
 namespace warpcheck {
@@ -95,8 +96,8 @@ void Branches::wait_for_one() const {
 std::size_t Branches::split(std::size_t count, const std::function<std::vector<std::string>(std::size_t)>& witness) {
   const auto take = [&](std::size_t index) {
     path_.push_back(index);
-    // Describing events is slow, and is wanted only for a replay.
-    if (!wanted_.empty()) std::ranges::copy(witness(index), std::back_inserter(events_));
+    // Describing events is slow.
+    if (!wanted_.empty() || !options_->html.empty()) std::ranges::copy(witness(index), std::back_inserter(events_));
     return index;
   };
   if (!wanted_.empty()) {
@@ -162,11 +163,13 @@ void Branches::gather(const ReportFiles& files) const {
                                   {"events", record["events"].get<std::vector<std::string>>()}});
     fmt::print("--- outcome {}: {}\n{}{}", report["outcomes"].size(), replay, output,
                output.ends_with('\n') || output.empty() ? "" : "\n");
+    if (wanted_.empty()) continue;
     for (const Filed& event : record["events"]) fmt::print("    {}\n", event.get<std::string>());
   }
   flush_output();
-  fmt::print(stderr, "{}warpcheck: {} {}; the search is {}\n", render_text(found), outcomes.size(),
-             outcomes.size() == 1 ? "outcome" : "outcomes", found.gaps.empty() ? "complete" : "incomplete");
+  print_report(fmt::format("{}warpcheck: {}; the search is {}\n", render_text(found),
+                           counted(outcomes.size(), "outcome", "outcomes"),
+                           found.gaps.empty() ? "complete" : "incomplete"));
   files.write(report);
   _exit(exit_status(found, options_->strict).value_or(0));
 }

@@ -29,6 +29,7 @@ class KernelRun final : public Operation {
                                                        : "the lambda launched at " + describe_line(request_.where);
     }
     task()->name = history_->name;
+    task()->dialect = request_.receive ? abi::dialect::lambdas : simulator.dialect;
   }
   KernelRun(const KernelRun&) = delete;
   KernelRun& operator=(const KernelRun&) = delete;
@@ -53,6 +54,7 @@ class KernelRun final : public Operation {
   }
 
   void give_up() override {
+    if (checks_->stops_at_faults()) launch_->show_deadlock();
     checks_->set_trap(Trap::timeout);
     finish(describe_deadlock(*launch_, *task()));
   }
@@ -154,9 +156,18 @@ class KernelRun final : public Operation {
                                    std::to_string(request_.settings.seed.value_or(0)));
   }
 
+  void add_witnesses(std::vector<finding>& findings) const {
+    for (finding& real : findings) {
+      const auto twin =
+          std::ranges::find_if(trials_.witnessed, [&](const finding& tried) { return same_cause(real, tried); });
+      if (twin != trials_.witnessed.end()) real.witness = twin->witness;
+    }
+  }
+
   [[nodiscard]] results results_so_far() const {
     results found = collect_results(*checks_, history_->harmless);
     add_replay(found.findings);
+    add_witnesses(found.findings);
     // Counts are those of the run that the program saw, where it had the fault too.
     for (finding tried : trials_.found.findings) {
       const auto twin =
@@ -198,6 +209,7 @@ class KernelRun final : public Operation {
     if (deadlock) {
       std::vector<finding> stuck{std::move(*deadlock)};
       add_replay(stuck);
+      add_witnesses(stuck);
       merge_finding(found.findings, std::move(stuck.front()));
     }
     if (outcomes_) outcomes_->add_results(found);

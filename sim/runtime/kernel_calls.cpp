@@ -4,6 +4,7 @@
 
 #include <ctime>
 
+#include "sim/checks/debugger.hpp"
 #include "sim/checks/describe.hpp"
 #include "sim/engine/worker.hpp"
 #include "sim/runtime/simulator.hpp"
@@ -50,6 +51,7 @@ void stop_kernel(Pc pc, Trap trap, std::string_view what) {
   checks.task().set_trap(trap);
   checks.task().log().add_gap(fmt::format("{}: {} was stopped in {} by {}", describe_line(capture_stack(pc)), task.name,
                                           describe_actor(task, checks.order().serial(), thread.index), what));
+  if (checks.task().stops_at_faults()) stop_in_debugger(pc, fmt::format("the kernel is stopped by {}\n", what));
   thread.block->worker->abandon_launch();
 }
 

@@ -10,14 +10,9 @@
 #include "sim/report/json.hpp"
 #include "sim/report/merge.hpp"
 #include "sim/report/render.hpp"
+#include "sim/report/terminal.hpp"
 
 namespace warpcheck::sim {
-namespace {
-
-void print(const std::string& text) { static_cast<void>(std::fputs(text.c_str(), stderr)); }
-
-}  // namespace
-
 Reporter::Reporter(const Options& options) : options_(&options), files_(options), suppressions_(options.suppress) {
   // The program may be killed before it can write anything.
   write_files({.gaps = {"the program has not ended, or was killed"}});
@@ -36,7 +31,7 @@ void Reporter::write_files(const results& found) const try {
 void Reporter::print_once(const finding& found) {
   if (std::ranges::any_of(printed_, [&](const finding& shown) { return same_cause(shown, found); })) return;
   printed_.push_back(found);
-  print(render_finding(found));
+  print_report(render_finding(found));
 }
 
 void Reporter::add(results found) {
@@ -45,7 +40,7 @@ void Reporter::add(results found) {
   results fresh = merge_results(results_, std::move(found));
   if (branches_) return;
   for (const finding& each : std::exchange(fresh.findings, {})) print_once(each);
-  print(render_text(fresh));
+  print_report(render_text(fresh));
 }
 
 void Reporter::count_launch() {
@@ -69,6 +64,8 @@ void Reporter::preview() {
 std::optional<int> Reporter::finish() {
   const std::scoped_lock lock(mutex_);
   if (running_) add(std::exchange(running_, nullptr)());
+  if (options_->debugs && !has_error(results_))
+    add_gap("--debug does not inline, and so takes all calls of a helper's barrier for one");
   const auto errors =
       static_cast<std::uint64_t>(std::ranges::count(results_.findings, severity::error, &finding::severity));
   const std::uint64_t warnings = results_.findings.size() - errors + results_.notices.size();
@@ -80,7 +77,7 @@ std::optional<int> Reporter::finish() {
     return status;
   }
 
-  if (hardware_ != nullptr) print(render_text(*hardware_));
+  if (hardware_ != nullptr) print_report(render_text(*hardware_));
   const bool checks_are_off = options_->checks == "none";
   const std::size_t suppressed = results_.suppressed.size();
   if (errors + warnings + suppressed > 0 || status || !options_->command.empty()) {
@@ -88,16 +85,16 @@ std::optional<int> Reporter::finish() {
         errors + warnings > 0 ? counted(errors, "error", "errors") + ", " + counted(warnings, "warning", "warnings")
         : checks_are_off      ? "no checks"
                               : "no findings";
-    print(fmt::format("warpcheck: {} in {}{}{}\n", verdict, counted(launches_, "launch", "launches"),
-                      suppressed > 0 ? fmt::format("; {} suppressed", suppressed) : "",
-                      results_.gaps.empty() ? "" : "; the check is incomplete"));
+    print_report(fmt::format("warpcheck: {} in {}{}{}\n", verdict, counted(launches_, "launch", "launches"),
+                             suppressed > 0 ? fmt::format("; {} suppressed", suppressed) : "",
+                             results_.gaps.empty() ? "" : "; the check is incomplete"));
   }
   results final_results = results_;
   if (checks_are_off) final_results.gaps.emplace_back("--checks none was given");
   try {
     write_files(final_results);
   } catch (const UsageError& error) {
-    print(fmt::format("warpcheck: {}\n", error.what()));
+    print_report(fmt::format("warpcheck: {}\n", error.what()));
     return status.value_or(kExitIncomplete);
   }
   return status;

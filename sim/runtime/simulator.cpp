@@ -27,7 +27,8 @@ void Simulator::prefer_model(const model& preferred) {
 }
 
 CheckSettings Simulator::check_settings(const RunSettings& settings) const {
-  return {settings.memory_model->rules, settings.device->warp_size, options_.checks != "none", sees_all_writes_};
+  return {settings.memory_model->rules, settings.device->warp_size, options_.checks != "none", sees_all_writes_,
+          options_.debugs};
 }
 
 bool Simulator::selects(const std::string& kernel) {

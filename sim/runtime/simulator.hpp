@@ -72,6 +72,8 @@ class Simulator {
   /// Whether `--seed` would have led to the same state.
   bool is_repeatable = true;
   Trap trap = Trap::none;
+  /// Of the launches that are not the lambda API's.
+  abi::dialect dialect = abi::dialect::cuda;
 
  private:
   Options options_;

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "sim/checks/race_report.hpp"
+#include "sim/checks/witness.hpp"
 #include "sim/report/merge.hpp"
 #include "sim/runtime/attempt.hpp"
 #include "sim/runtime/collect.hpp"
@@ -31,6 +32,7 @@ class Trials {
     if (plan_.event_limit == 0) return {};
 
     const bool is_first = kernel_->spent == 0;
+    if (wants_witness()) witness_usual_schedule();
     ReversedChooser reversed;
     const bool finished = try_schedule(reversed);
     for (const std::size_t preempt_period : {64U, 8U, 2U}) {
@@ -71,8 +73,22 @@ class Trials {
     return made;
   }
 
+  [[nodiscard]] bool wants_witness() const { return !simulator_->options().html.empty(); }
+
+  /// The run that the program sees keeps no journal, so a trial takes its schedule. It is not charged to the budget.
+  void witness_usual_schedule() {
+    Witness witness;
+    InOrderChooser in_order;
+    const Attempt tried(*simulator_, *task_, plan_, settings_, in_order, {.journal = &witness});
+    if (tried.checks() == nullptr) return;
+    results_.witnessed = collect_results(*tried.checks()).findings;
+    if (tried.deadlock()) results_.witnessed.push_back(*tried.deadlock());
+    witness.attach_to(results_.witnessed, tried.checks()->task());
+  }
+
   bool try_schedule(Chooser& chooser) {
-    std::unique_ptr<Attempt> tried = attempt(chooser);
+    Witness witness;
+    std::unique_ptr<Attempt> tried = attempt(chooser, {.journal = wants_witness() ? &witness : nullptr});
     const TaskChecks* checks = tried->checks();
     if (checks == nullptr) return false;
     const bool finished = tried->finished();
@@ -90,6 +106,7 @@ class Trials {
     }
     // The probes need this trial undone first. What they find harmless is left for the real run to warn of.
     results found = collect_results(*checks, kernel_->harmless);
+    witness.attach_to(found.findings, checks->task());
     const std::vector<FaultSummary> faults = checks->log().faults();
     tried.reset();
     for (const Pc pc : undecided) (undefined_value_matters(pc) ? kernel_->harmful : kernel_->harmless).insert(pc);
@@ -142,7 +159,9 @@ class Trials {
   bool probe_stale_load(const Candidate& candidate) {
     StaleLoadProbe probe{candidate.block_number, candidate.thread, candidate.load, false};
     InOrderChooser in_order;
-    std::unique_ptr<Attempt> stale = attempt(in_order, {.stale_load = probe});
+    Witness journal;
+    std::unique_ptr<Attempt> stale =
+        attempt(in_order, {.stale_load = probe, .journal = wants_witness() ? &journal : nullptr});
     if (stale->checks() == nullptr) return false;
     const TaskChecks& checks = *stale->checks();
     const ThreadId thread{checks.task().first_serial + static_cast<Serial>(candidate.block_number), candidate.thread};
@@ -152,7 +171,9 @@ class Trials {
     });
     const StaleLoadProbe after_stale = *stale->trial().stale_load;
     if (witness == updates.end() || !after_stale.memory_at_exit || after_stale.has_spun) return false;
-    finding violation = describe_split_update(*witness, nullptr, checks.task());
+    std::vector described{describe_split_update(*witness, nullptr, checks.task())};
+    journal.attach_to(described, checks.task());
+    finding violation = std::move(described.front());
     stale.reset();
 
     probe.others_run_first = true;
@@ -160,6 +181,11 @@ class Trials {
     if (!after_fresh.memory_at_exit || after_fresh.has_spun ||
         after_fresh.memory_at_exit == after_stale.memory_at_exit) {
       return false;
+    }
+    if (settings_.debugs) {
+      probe.others_run_first = false;
+      probe.stops_debugger = true;
+      const Attempt shown(*simulator_, *task_, plan_, settings_, in_order, {.stale_load = probe});
     }
     violation.kernel = task_->name;
     violation.notes.emplace_back("a replay in which the load saw the newer value left other results in memory");

@@ -8,6 +8,8 @@ namespace warpcheck::sim {
 
 struct TrialResults {
   results found;
+  /// Under `--html`, what the schedule of the real run is expected to find, each with its witness.
+  std::vector<finding> witnessed;
   /// A deadlock under one schedule. It counts if the real run needs no help from outside.
   std::optional<finding> deadlock;
 };

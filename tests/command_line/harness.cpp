@@ -1,6 +1,16 @@
 #include "harness.hpp"
+#include <sstream>
 
 namespace test {
+
+fs::path find_program(const std::string& name) {
+  std::istringstream folders(std::getenv("PATH"));
+  for (std::string folder; std::getline(folders, folder, ':');) {
+    const fs::path path = fs::path(folder) / name;
+    if (fs::exists(path) && !fs::equivalent(path, kTool)) return path;
+  }
+  return {};
+}
 
 void Workspace::write(const std::string& name, std::string_view contents) const {
   fs::create_directories((*this / name).parent_path());
@@ -18,9 +28,9 @@ Ran Workspace::execute(const Command& command, std::string_view input) const {
   return {std::stoi(read_file(streams / "status")), read_file(streams / "out"), read_file(streams / "err"), {}};
 }
 
-Ran Workspace::run(const Command& words, std::string_view input) const {
+Ran Workspace::call(const std::string& name, const Command& words, std::string_view input) const {
   const ScratchDirectory reports;
-  Command command{kTool, "run", "--json", reports / "report.json"};
+  Command command{kTool, name, "--json", reports / "report.json"};
   command.insert(command.end(), words.begin(), words.end());
   Ran ran = execute(command, input);
   if (fs::exists(reports / "report.json")) ran.report = nlohmann::json::parse(read_file(reports / "report.json"));

@@ -9,16 +9,6 @@ using namespace test;
 
 namespace {
 
-struct Reference : Workspace {
-  [[nodiscard]] Ran call(Command words) const {
-    words.insert(words.begin(), kTool);
-    words.insert(words.end(), {"--json", "report.json"});
-    Ran ran = execute(words);
-    ran.report = nlohmann::json::parse(read_file(*this / "report.json"));
-    return ran;
-  }
-};
-
 std::set<std::string> outputs_of(const Ran& ran) {
   std::set<std::string> outputs;
   for (const nlohmann::json& outcome : ran.report["outcomes"]) outputs.insert(outcome["stdout"].get<std::string>());
@@ -38,7 +28,7 @@ exists (P1:r0 == 1 /\ P1:r1 == 0)
 
 }  // namespace
 
-TEST_CASE_FIXTURE(Reference, "each program has the outputs that its first lines list") {
+TEST_CASE_FIXTURE(Workspace, "each program has the outputs that its first lines list") {
   const std::regex listing(R"(// (\w+): (.*))");
   const std::regex bar(R"( \| )");
   for (const fs::directory_entry& entry : fs::directory_iterator(kOutcomes)) {
@@ -50,7 +40,7 @@ TEST_CASE_FIXTURE(Reference, "each program has the outputs that its first lines 
            part != std::sregex_token_iterator(); ++part) {
         expected.insert(part->str() + '\n');
       }
-      const Ran ran = call({"explore", entry.path(), "--model", match[1], "--timeout", "30"});
+      const Ran ran = call("explore", {entry.path(), "--model", match[1], "--timeout", "30"});
       INFO(entry.path().string(), line, ran.out, ran.err);
       CHECK(outputs_of(ran) == expected);
       CHECK(ran.report["complete"] == true);
@@ -58,28 +48,28 @@ TEST_CASE_FIXTURE(Reference, "each program has the outputs that its first lines 
   }
 }
 
-TEST_CASE_FIXTURE(Reference, "a witness replays its outcome, and shards together find all") {
+TEST_CASE_FIXTURE(Workspace, "a witness replays its outcome, and shards together find all") {
   const std::string program = kOutcomes / "load_buffering.cu";
-  const Ran whole = call({"explore", program});
+  const Ran whole = call("explore", {program});
   REQUIRE(whole.report["outcomes"].size() == 4);
   const nlohmann::json& last = whole.report["outcomes"].back();
-  const Ran replayed = call({"explore", program, "--witness", last["witness"]});
+  const Ran replayed = call("explore", {program, "--witness", last["witness"]});
   CHECK(outputs_of(replayed) == std::set<std::string>{"1 1\n"});
   CHECK(replayed.out.find("loads 1 from") != std::string::npos);
 
   std::set<std::string> joined;
   for (const char* shard : {"1/3", "2/3", "3/3"})
-    joined.merge(outputs_of(call({"explore", program, "--shard", shard})));
+    joined.merge(outputs_of(call("explore", {program, "--shard", shard})));
   CHECK(joined == outputs_of(whole));
 }
 
-TEST_CASE_FIXTURE(Reference, "a forbidden state is explained, however the file was saved") {
+TEST_CASE_FIXTURE(Workspace, "a forbidden state is explained, however the file was saved") {
   std::string saved = "\xef\xbb\xbf";
   for (const char letter : kMessagePassing)
     saved += letter == '\n' ? "\r\n" : std::string(1, letter == ' ' ? '\t' : letter);
   write("clean.litmus", kMessagePassing);
   write("saved.litmus", saved);
-  const Ran ran = call({"litmus", "clean.litmus", "saved.litmus"});
+  const Ran ran = call("litmus", {"clean.litmus", "saved.litmus"});
   CHECK_STATUS(ran, 0);
   REQUIRE(ran.report["tests"].size() == 2);
   for (const nlohmann::json& decided : ran.report["tests"]) {
@@ -89,10 +79,10 @@ TEST_CASE_FIXTURE(Reference, "a forbidden state is explained, however the file w
   }
 }
 
-TEST_CASE_FIXTURE(Reference, "bad litmus tests are refused with their line") {
+TEST_CASE_FIXTURE(Workspace, "bad litmus tests are refused with their line") {
   const auto check = [&](const char* instruction, int status, const char* message) {
     write("a.litmus", std::regex_replace(std::string(kMessagePassing), std::regex("st.weak x, 1"), instruction));
-    const Ran ran = call({"litmus", "a.litmus"});
+    const Ran ran = call("litmus", {"a.litmus"});
     CHECK_STATUS(ran, status);
     CHECK(ran.says(message));
   };
@@ -102,11 +92,11 @@ TEST_CASE_FIXTURE(Reference, "bad litmus tests are refused with their line") {
   check("bar.cta.sync 0, 1, 2", 67, "quorum");
 }
 
-TEST_CASE_FIXTURE(Reference, "published litmus tests get their verdicts" * doctest::skip(kLitmusData.empty())) {
+TEST_CASE_FIXTURE(Workspace, "published litmus tests get their verdicts" * doctest::skip(kLitmusData.empty())) {
   for (const fs::directory_entry& suite : fs::directory_iterator(kLitmusData)) {
     std::istringstream rows(read_file(suite.path() / "expected.csv"));
     for (std::string row; rows >> row;) {
-      const Ran ran = call({"litmus", suite.path() / row.substr(0, row.find(','))});
+      const Ran ran = call("litmus", {suite.path() / row.substr(0, row.find(','))});
       INFO(ran.out, ran.err);
       CHECK(ran.report["tests"].at(0)["holds"] == row.ends_with(",1"));
     }

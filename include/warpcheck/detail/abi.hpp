@@ -29,6 +29,9 @@ struct index3 {
   unsigned x, y, z;
 };
 
+/// How a program spells things, and so how advice should.
+enum class dialect : std::uint8_t { cuda, hip, sycl, lambdas };
+
 enum class operation : std::uint8_t {
   load,
   store,
@@ -62,6 +65,8 @@ WARPCHECK_API std::uint64_t atomic(const volatile void* address, atomic_form for
                                    std::uint64_t expected) noexcept;
 /// Returns its argument. The compiler drops the call when the result is unused, and so tells the simulator.
 WARPCHECK_API __attribute__((const)) std::uint64_t use_result(std::uint64_t bits) noexcept;
+WARPCHECK_API __attribute__((const)) float use_float(std::uint64_t bits) noexcept;
+WARPCHECK_API __attribute__((const)) double use_double(std::uint64_t bits) noexcept;
 WARPCHECK_API void fence(memory_order order, scope reach) noexcept;
 
 WARPCHECK_API void block_barrier() noexcept;

@@ -105,8 +105,9 @@ struct local_array<T[Length]> {
   }
 };
 
-/// Makes `cxx` the default model, and the null stream the calling thread's own; each returns true.
-WARPCHECK_API bool prefer_cxx_model();
+/// For HIP and SYCL, whose default model is `cxx`. Returns true.
+WARPCHECK_API bool use_dialect(abi::dialect spoken);
+/// Makes the null stream the calling thread's own. Returns true.
 WARPCHECK_API bool use_per_thread_default_stream();
 
 }  // namespace cuda

@@ -14,11 +14,29 @@ struct number_of : std::integral_constant<abi::number, std::is_floating_point<T>
                                                        : std::is_signed<T>::value       ? abi::number::signed_integer
                                                                                   : abi::number::unsigned_integer> {};
 
+/// Clang drops an unused result only if it passes through no variable.
+template <class T, bool = std::is_integral<T>::value>
+struct result {
+  WARPCHECK_INLINE static T of(std::uint64_t bits) { return from_bits<T>(abi::use_result(bits)); }
+};
+template <class T>
+struct result<T, true> {
+  WARPCHECK_INLINE static T of(std::uint64_t bits) { return static_cast<T>(abi::use_result(bits)); }
+};
+template <>
+struct result<float> {
+  WARPCHECK_INLINE static float of(std::uint64_t bits) { return abi::use_float(bits); }
+};
+template <>
+struct result<double> {
+  WARPCHECK_INLINE static double of(std::uint64_t bits) { return abi::use_double(bits); }
+};
+
 template <class T>
 WARPCHECK_INLINE T atomic_update(abi::operation op, const volatile T* address, T operand, memory_order order,
                                  scope reach) {
   const abi::atomic_form form = abi::make_form(op, number_of<T>::value, sizeof(T), order, reach, order);
-  return from_bits<T>(abi::use_result(abi::atomic(address, form, to_bits(operand), 0)));
+  return result<T>::of(abi::atomic(address, form, to_bits(operand), 0));
 }
 
 template <class T>
@@ -38,7 +56,7 @@ WARPCHECK_INLINE T atomic_swap_if(volatile T* address, T expected, T desired, me
                                   memory_order on_failure, scope reach) {
   const abi::atomic_form form =
       abi::make_form(abi::operation::compare_exchange, number_of<T>::value, sizeof(T), order, reach, on_failure);
-  return from_bits<T>(abi::use_result(abi::atomic(address, form, to_bits(desired), to_bits(expected))));
+  return result<T>::of(abi::atomic(address, form, to_bits(desired), to_bits(expected)));
 }
 
 template <class T>

@@ -10,39 +10,32 @@ WARPCHECK_INLINE constexpr int builtin_scope(scope reach) {
   return __HIP_MEMORY_SCOPE_WAVEFRONT + static_cast<int>(reach);
 }
 
-// A few built-ins take their order and their scope only as literals.
-#define WARPCHECK_BY_SCOPE(EMIT, how)                 \
-  switch (reach) {                                    \
-    case scope::warp: return EMIT(how, "wavefront");  \
-    case scope::block: return EMIT(how, "workgroup"); \
-    case scope::device: return EMIT(how, "agent");    \
-    default: return EMIT(how, "");                    \
-  }
-#define WARPCHECK_BY_ORDER(EMIT)                                           \
-  switch (order) {                                                         \
-    case memory_order::acquire: WARPCHECK_BY_SCOPE(EMIT, __ATOMIC_ACQUIRE) \
-    case memory_order::release: WARPCHECK_BY_SCOPE(EMIT, __ATOMIC_RELEASE) \
-    case memory_order::acq_rel: WARPCHECK_BY_SCOPE(EMIT, __ATOMIC_ACQ_REL) \
-    case memory_order::seq_cst: WARPCHECK_BY_SCOPE(EMIT, __ATOMIC_SEQ_CST) \
-    default: break;                                                        \
-  }
+// This built-in takes its order and its scope only as literals.
+#define WARPCHECK_FENCE(how)                                           \
+  if (reach == scope::warp) __builtin_amdgcn_fence(how, "wavefront");  \
+  if (reach == scope::block) __builtin_amdgcn_fence(how, "workgroup"); \
+  if (reach == scope::device) __builtin_amdgcn_fence(how, "agent");    \
+  if (reach == scope::system) __builtin_amdgcn_fence(how, "");
 
-WARPCHECK_PRIMITIVE void fence(memory_order order, scope reach){WARPCHECK_BY_ORDER(__builtin_amdgcn_fence)}
-// Clang refuses a relaxed order for these two; the device library's forms are relaxed.
-#define WARPCHECK_INC(how, within) __builtin_amdgcn_atomic_inc32(address, bound, how, within)
-#define WARPCHECK_DEC(how, within) __builtin_amdgcn_atomic_dec32(address, bound, how, within)
-WARPCHECK_PRIMITIVE unsigned count_up(unsigned* address, unsigned bound, memory_order order, scope reach) {
-  WARPCHECK_BY_ORDER(WARPCHECK_INC)
-  return atomicInc(address, bound);
+WARPCHECK_PRIMITIVE void fence(memory_order order, scope reach) {
+  switch (order) {
+    case memory_order::acquire: WARPCHECK_FENCE(__ATOMIC_ACQUIRE) break;
+    case memory_order::release: WARPCHECK_FENCE(__ATOMIC_RELEASE) break;
+    case memory_order::acq_rel: WARPCHECK_FENCE(__ATOMIC_ACQ_REL) break;
+    case memory_order::seq_cst: WARPCHECK_FENCE(__ATOMIC_SEQ_CST) break;
+    default: break;
+  }
 }
-WARPCHECK_PRIMITIVE unsigned count_down(unsigned* address, unsigned bound, memory_order order, scope reach) {
-  WARPCHECK_BY_ORDER(WARPCHECK_DEC)
-  return atomicDec(address, bound);
+#undef WARPCHECK_FENCE
+
+/// Clang 15 drops the order of its built-ins for `inc` and `dec`, so fences give it.
+WARPCHECK_PRIMITIVE unsigned count(abi::operation op, unsigned* address, unsigned bound, memory_order order,
+                                   scope reach) {
+  if (order >= memory_order::release) fence(memory_order::release, reach);
+  const unsigned found = op == abi::operation::inc ? atomicInc(address, bound) : atomicDec(address, bound);
+  if (order == memory_order::acquire || order >= memory_order::acq_rel) fence(memory_order::acquire, reach);
+  return found;
 }
-#undef WARPCHECK_DEC
-#undef WARPCHECK_INC
-#undef WARPCHECK_BY_ORDER
-#undef WARPCHECK_BY_SCOPE
 
 template <class T>
 WARPCHECK_PRIMITIVE T atomic_read(const T* address, memory_order order, scope reach) {
@@ -79,8 +72,7 @@ WARPCHECK_PRIMITIVE T native_update(abi::operation op, T* address, T operand, me
     if (op == abi::operation::bit_xor) return __hip_atomic_fetch_xor(address, operand, how, within);
   }
   if constexpr (std::is_same_v<T, unsigned>) {
-    if (op == abi::operation::inc) return count_up(address, operand, order, reach);
-    if (op == abi::operation::dec) return count_down(address, operand, order, reach);
+    if (op == abi::operation::inc || op == abi::operation::dec) return count(op, address, operand, order, reach);
   }
   return from_bits<T>(
       __hip_atomic_exchange(reinterpret_cast<word_of_size<sizeof(T)>*>(address), to_bits(operand), how, within));

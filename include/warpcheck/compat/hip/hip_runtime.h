@@ -5,7 +5,7 @@
 
 #include "hip_runtime_api.h"
 
-static const bool warpcheck_hip_model = warpcheck::cuda::prefer_cxx_model();
+static const bool warpcheck_hip_model = warpcheck::cuda::use_dialect(warpcheck::abi::dialect::hip);
 
 #ifdef __HIPCC__
 

@@ -11,4 +11,4 @@
 #define SYCL_EXTERNAL
 #define SYCL_LANGUAGE_VERSION 202012L
 
-inline const bool warpcheck_sycl_model = warpcheck::cuda::prefer_cxx_model();
+inline const bool warpcheck_sycl_model = warpcheck::cuda::use_dialect(warpcheck::abi::dialect::sycl);
