@@ -12,7 +12,7 @@ find_file(BACKTRACE_HEADER backtrace.h HINTS ${backtrace_directory}/include REQU
 configure_file(${BACKTRACE_HEADER} ${PROJECT_BINARY_DIR}/generated/system/backtrace.h COPYONLY)
 
 include(cmake/instrumentation.cmake)
-foreach(flags instrument_flags lock_step_flags debugger_flags link_flags)
+foreach(flags instrument_flags unchecked_flags lock_step_flags debugger_flags link_flags)
   list(JOIN ${flags} "\", \"" ${flags}_quoted)
 endforeach()
 configure_file(driver/toolchain.hpp.in ${PROJECT_BINARY_DIR}/generated/sim/driver/toolchain.hpp)

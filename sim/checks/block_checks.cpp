@@ -17,7 +17,7 @@ void BlockChecks::begin(TaskChecks& task, Block& block) {
   block_ = &block;
   slot_ = block.slot;
   enabled_ = task.settings().enabled;
-  phase_is_simple_ = true;
+  start_simple_phase();
   allows_quick_updates_ = enabled_ && !task.rules().every_atomic_synchronizes;
   order_.begin(task.task(), block, task.rules());
   if (std::exchange(previous_task_, task.task().first_serial) != task.task().first_serial) {
@@ -25,7 +25,9 @@ void BlockChecks::begin(TaskChecks& task, Block& block) {
     open_shared_.clear();
     next_node_ = 0;
     tallies_.clear();
+    hot_word_ = {};
   }
+  postponed_.clear();
   recent_allocations_ = {};
   recent_nodes_ = {};
   cleared_sets_ = {};
@@ -50,6 +52,7 @@ void BlockChecks::publish_stamps() const {
   }
   order_.enter(thread.index);
   publish_stamps();
+  if (probe_ == nullptr) block_->routine_entry = {order_.routine_entry(), order_.phase_stamp()};
 }
 
 void BlockChecks::tell_journal(Journal::Entry entry, std::optional<ThreadIndex> thread) const {
@@ -93,7 +96,7 @@ void BlockChecks::barrier_passed() {
     cleared_sets_ = {};
   }
   order_.barrier_passed();
-  phase_is_simple_ = true;
+  start_simple_phase();
 }
 
 void BlockChecks::warp_synchronized(unsigned warp, abi::lane_mask lanes) {

@@ -23,6 +23,7 @@ class alignas(kCacheLine) BlockChecks final : public BlockObserver {
   void thread_entered(Thread& thread) override;
   void thread_interrupted() override { end_simple_phase(); }
   void access_landed() override;
+  void perform_postponed() override;
   void barrier_passed() override;
   void warp_synchronized(unsigned warp, abi::lane_mask lanes) override;
   void block_ended() override;
@@ -33,6 +34,7 @@ class alignas(kCacheLine) BlockChecks final : public BlockObserver {
   std::uint64_t absent_lane_value(const Thread& caller) override;
 
   [[nodiscard]] TaskChecks& task() const { return *task_; }
+  [[nodiscard]] bool is_enabled() const { return enabled_; }
   [[nodiscard]] const BlockOrder& order() const { return order_; }
   [[nodiscard]] std::size_t kinds_of_fault() const { return tallies_.size(); }
   /// The store that waits to land may be a struct copy, which is announced before the read of its source.
@@ -44,14 +46,26 @@ class alignas(kCacheLine) BlockChecks final : public BlockObserver {
 
   // plain_access.cpp
   /// For an aligned access of 1, 2, 4, 8 or 16 bytes.
-  template <std::size_t Size, bool Writes>
+  template <Space S, std::size_t Size, bool Writes>
   void plain_scalar(Offset offset, Pc pc);
+  /// The commonest case of that: the first access to a whole word in some time. False if it is another.
+  template <Space S, bool Writes>
+  bool first_access(Offset offset, Pc pc);
   void plain(Offset offset, std::size_t size, Pc pc, Access access);
 
-  // strong_access.cpp
+  // quick_update.hpp and hot_word.cpp
+  /// Whether the update is one more of those that the line has been making on this word of shared memory. If so, it
+  /// needs no check, and is noted as made.
+  bool counts_in_shared(Offset offset, abi::atomic_form form, Pc pc);
+  /// Whether so many threads in a row have updated this word that cores would fight over it.
+  bool is_hot(Offset offset, const AtomicOperation& operation);
+  /// Makes the update together with those of the block's other threads. Empty if it is yet to be made.
+  std::optional<std::uint64_t> update_together(Offset offset, const AtomicOperation& operation, Pc pc);
   /// For a relaxed update that meets only its own kind. Empty if it is not one.
   template <Space S, class Word>
   std::optional<Word> quick_update(Offset offset, const AtomicOperation& operation, Pc pc);
+
+  // strong_access.cpp
   std::uint64_t atomic(Offset offset, const AtomicOperation& operation, Pc pc);
   /// The program uses what the last atomic returned.
   void result_used() {
@@ -126,7 +140,17 @@ class alignas(kCacheLine) BlockChecks final : public BlockObserver {
   void publish_stamps() const;
   void expect_landing(const Event& access);
   void tell_journal(Journal::Entry entry, std::optional<ThreadIndex> thread = {}) const;
-  void end_simple_phase() { phase_is_simple_ = false; }
+  void start_simple_phase() {
+    phase_is_simple_ = true;
+    block_->routine_entry = {};
+    shared_counting_ = {};
+  }
+  void end_simple_phase() {
+    phase_is_simple_ = false;
+    block_->routine_entry = {};
+    end_shared_counting();
+  }
+  void end_shared_counting() { shared_counting_ = {.is_over = true}; }
   Tally* find_tally(const FaultKey& key);
   Tally& add_tally(const FaultKey& key, const std::function<finding()>& describe);
   [[nodiscard]] bool runs_on_worker() const { return block_->launch != nullptr; }
@@ -144,6 +168,10 @@ class alignas(kCacheLine) BlockChecks final : public BlockObserver {
   void slow_write(const Event& event, Cell cell);
   void await_value(const Event& store);
   void compare_racing_values();
+
+  // quick_update.hpp
+  template <Space S>
+  bool only_updates_conflict(Offset word) const;
 
   // sets.cpp
   [[nodiscard]] const SetNode& node_of(Space space, Record set) const {
@@ -169,6 +197,8 @@ class alignas(kCacheLine) BlockChecks final : public BlockObserver {
   [[nodiscard]] bool is_irregular(Space space, Record record) const;
   [[nodiscard]] bool conflicts_with_as_much(Space space, Record kept, Record dropped) const;
   Record with_member(Space space, Record set, Record member);
+  /// The one member that stands for the whole set, if there is one; otherwise the set.
+  [[nodiscard]] Record summary_of(Record set) const;
   Record make_node(Space space, Record member, Record rest);
   void defer_read(Space space, Cell cell, Record record);
   void settle_deferred(Space space);
@@ -235,6 +265,28 @@ class alignas(kCacheLine) BlockChecks final : public BlockObserver {
   bool phase_is_simple_ = true;
 
   bool allows_quick_updates_ = false;
+  /// The line that last made a quick update in shared memory, while every access to that in the phase has been quick.
+  struct {
+    Pc pc = 0;
+    abi::atomic_form form{};
+    Record record = 0;
+    bool is_over = false;
+  } shared_counting_;
+  struct {
+    Offset offset = 0;
+    std::int32_t streak = 0;
+  } hot_word_;
+  struct {
+    bool was_made = false;
+    Control version = 0;
+  } last_together_;
+  struct Postponed {
+    Thread* thread;
+    AtomicOperation operation;
+  };
+  std::vector<Postponed> postponed_;
+  /// The last first read of global memory by each of a few lines.
+  std::array<Offset, 16> last_reads_{};
   std::size_t unlanded_copy_size_ = 0;
 
   SetNode* global_nodes_ = node_pool().nodes();

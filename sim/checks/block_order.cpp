@@ -27,12 +27,14 @@ void BlockOrder::begin(const Task& task, const Block& block, const ordering_rule
   released_until_ = 0;
   has_private_knowledge_ = ran_out_of_serials_ = false;
   known_ = {task.before, {}};
-  threads_.assign(block.threads.size(), {});
-  warps_ = {};
+  if (std::exchange(has_synchronized_, false) || threads_.size() != block.threads.size()) {
+    threads_.assign(block.threads.size(), {});
+    warps_ = {};
+  }
   laps_.assign(1, serial_);
   stale_below_[Space::global] = first_record_of(task.horizon);
   start_phase(0);
-  me_ = threads_.data();
+  thread_ = 0;
 }
 
 Clock BlockOrder::learned() const {
@@ -141,6 +143,7 @@ ThreadSync& BlockOrder::sync(ThreadIndex thread) {
   if (sync == nullptr) {
     if (syncs_.empty()) syncs_.reserve(threads_.size());
     sync = &syncs_.emplace_back();
+    has_synchronized_ = true;
   }
   return *sync;
 }
@@ -157,6 +160,7 @@ void BlockOrder::barrier_passed() {
 void BlockOrder::warp_synchronized(unsigned warp, abi::lane_mask lanes) {
   const auto thread_at = [&](unsigned lane) { return static_cast<ThreadIndex>(warp * block_->warp_size + lane); };
   const bool whole_warp = lanes == block_->warps[warp].all;
+  has_synchronized_ = true;
   Time end = phase_start_;
   Knowledge acquired;
   Clock known_lanes;
@@ -191,13 +195,15 @@ void BlockOrder::acquire(const Knowledge& learned) {
 
 Release BlockOrder::release(scope reach, SiteId site) {
   Knowledge known = known_;
-  if (me_->sync != nullptr) {
-    known.join(me_->sync->acquired);
-    known.clock.join(me_->sync->lanes);
+  if (me().sync != nullptr) {
+    known.join(me().sync->acquired);
+    known.clock.join(me().sync->lanes);
   }
   const unsigned warp = block_->warp_of(thread_);
   Release released(std::move(known), now(), warp, warps_[warp].floor, phase_start_, reach, site);
-  const Time next = me_->released_until = ++me_->time;
+  const Time next = now().time + 1;
+  threads_[thread_].time = threads_[thread_].released_until = next;
+  has_synchronized_ = true;
   warps_[warp].released_until = std::max(warps_[warp].released_until, next);
   latest_ = std::max(latest_, next);
   if (next > released_until_) history.update(serial_, released_until_ = next, false);
@@ -227,8 +233,8 @@ void BlockOrder::read(Offset offset, const Publication* publication, const Meani
   } else if (!rules_->observation_orders) {
     return;
   }
-  if (meaning.acquires && me_->sync != nullptr && me_->sync->last_read_at == offset) {
-    acquire(me_->sync->last_read.acquired_at(meaning.reach, site));
+  if (meaning.acquires && me().sync != nullptr && me().sync->last_read_at == offset) {
+    acquire(me().sync->last_read.acquired_at(meaning.reach, site));
   }
 }
 

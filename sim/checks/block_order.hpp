@@ -82,19 +82,16 @@ class BlockOrder {
 
   void enter(ThreadIndex thread) {
     thread_ = thread;
-    me_ = &threads_[thread];
-    if (me_->time <= phase_start_) [[likely]] {
-      me_->time = phase_start_;
-      set_stamps(phase_stamp_);
-    } else {
-      set_stamps(stamps_at(me_->time));
-    }
+    time_stamp_ = me().time <= phase_start_ ? phase_stamp_ : stamps_at(me().time);
   }
+  /// While every thread is at the start of its phase, changing this is all that `enter` does. Otherwise it is null.
+  [[nodiscard]] ThreadIndex* routine_entry() { return latest_ == phase_start_ ? &thread_ : nullptr; }
+  [[nodiscard]] PerSpace<Record> phase_stamp() const { return phase_stamp_; }
 
-  [[nodiscard]] Epoch now() const { return {serial_, me_->time, thread_}; }
+  [[nodiscard]] Epoch now() const { return {serial_, std::max(me().time, phase_start_), thread_}; }
   [[nodiscard]] Serial serial() const { return serial_; }
   [[nodiscard]] Time phase_start() const { return phase_start_; }
-  [[nodiscard]] Record stamp(Space space) const { return stamp_[space]; }
+  [[nodiscard]] Record stamp(Space space) const { return time_stamp_[space] | Record{thread_} << kThreadShift; }
   /// Records from this one on were made by the block, or are in global memory.
   [[nodiscard]] Record first_record(Space space) const { return space == Space::shared ? shared_base_ : 1; }
   [[nodiscard]] bool ran_out_of_serials() const { return ran_out_of_serials_; }
@@ -130,11 +127,12 @@ class BlockOrder {
   [[nodiscard]] bool may_be_released(const Epoch& event) const;
 
   [[nodiscard]] const ThreadSync* sync_of(ThreadIndex thread) const { return threads_[thread].sync; }
-  [[nodiscard]] bool has_fenced() const { return me_->sync != nullptr && !me_->sync->fences.empty(); }
+  [[nodiscard]] bool has_fenced() const { return me().sync != nullptr && !me().sync->fences.empty(); }
   /// Whether a write by the running thread would offer anything, even if it is relaxed.
   [[nodiscard]] bool has_standing_release() const {
-    return has_fenced() || (me_->sync != nullptr && me_->sync->last_release_store);
+    return has_synchronized_ && (has_fenced() || (me().sync != nullptr && me().sync->last_release_store));
   }
+  [[nodiscard]] bool has_synchronized() const { return has_synchronized_; }
   /// Whether a barrier or a `__syncwarp` would pass acquired knowledge on.
   [[nodiscard]] bool has_private_knowledge() const { return has_private_knowledge_; }
 
@@ -148,7 +146,7 @@ class BlockOrder {
 
  private:
   struct ThreadOrder {
-    Time time;
+    Time time;                ///< or the start of the phase, if that is later
     Time released_until;      ///< its accesses below this time are covered by a release of its own
     Time synchronized_until;  ///< or by a `__syncwarp`
     ThreadSync* sync;
@@ -159,10 +157,7 @@ class BlockOrder {
   };
 
   PerSpace<Record> stamps_at(Time time);
-  void set_stamps(PerSpace<Record> of_time) {
-    const Record thread = Record{thread_} << kThreadShift;
-    stamp_ = {of_time[Space::shared] | thread, of_time[Space::global] | thread};
-  }
+  [[nodiscard]] const ThreadOrder& me() const { return threads_[thread_]; }
   void start_phase(Time time);
   ThreadSync& sync(ThreadIndex thread);
   void acquire(const Knowledge& learned);
@@ -170,19 +165,20 @@ class BlockOrder {
   [[nodiscard]] bool clock_covers(const Clock& clock, const Epoch& event) const;
   [[nodiscard]] bool is_sealed(const Epoch& event) const;
 
-  PerSpace<Record> stamp_{};
+  PerSpace<Record> time_stamp_{};
   PerSpace<Record> phase_stamp_{};
   PerSpace<Record> stale_below_{};
   Record lap_start_ = 0;
   Record lap_settled_span_ = 0;
   Record shared_base_ = Record{1} << kTickShift;
-  ThreadOrder* me_ = nullptr;
+
   ThreadIndex thread_ = 0;
   Serial serial_ = 0;
   Time phase_start_ = 0;
   Time latest_ = 0;
   Time released_until_ = 0;
   bool has_private_knowledge_ = false;
+  bool has_synchronized_ = false;  ///< other than by barriers
   bool ran_out_of_serials_ = false;
 
   const Task* task_ = nullptr;

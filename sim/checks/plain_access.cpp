@@ -39,6 +39,7 @@ void BlockChecks::plain(Offset offset, std::size_t size, Pc pc, Access access) {
                        : quick_word<Space::global, false>(begin, end - begin, pc, access);
     };
     if (quick()) continue;
+    if (is_shared) end_shared_counting();
     if (!std::exchange(is_prepared, true)) {
       const Allocation* allocation = locate(offset, size, pc, access);
       if (allocation == nullptr) return;

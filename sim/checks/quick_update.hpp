@@ -2,23 +2,57 @@
 #pragma once
 
 #include "sim/checks/block_checks.hpp"
+#include "sim/engine/launch.hpp"
 
 namespace warpcheck::sim {
+
+template <Space S>
+constexpr bool only_counts(Access access) {
+  return access.op() > abi::operation::compare_exchange && access.order() == memory_order::relaxed &&
+         access.reach() >= (S == Space::shared ? scope::block : scope::device);
+}
+
+template <Space S>
+[[gnu::always_inline]] inline bool BlockChecks::only_updates_conflict(Offset word) const {
+  const auto is_settled = [&](Plane plane) { return order_.is_settled(S, record_at(plane, word_cell(word)).load()); };
+  return is_settled(Plane::reads) && is_settled(Plane::strong_reads) &&
+         ((state_at(word) & kWritten) == 0 || is_settled(Plane::writes));
+}
+
+// Any other access to a word that has been updated in this phase takes a slow path, which ends the counting.
+[[gnu::always_inline]] inline bool BlockChecks::counts_in_shared(Offset offset, abi::atomic_form form, Pc pc) {
+  constexpr Record kAllButThread = ~(Record{0x3ff} << kThreadShift);
+  if (pc != shared_counting_.pc || form != shared_counting_.form || offset - slot_ >= kSlotSize ||
+      (*plane_entry(Plane::strong_writes, word_cell(offset)) & kAllButThread) != shared_counting_.record)
+    return false;
+  const Control flags = control_at(offset).load(std::memory_order_relaxed) + kVersionStep;
+  control_at(offset).store(flags, std::memory_order_relaxed);
+  last_strong_read_ = {offset, flags / kVersionStep, order_.phase_start(), warpcheck_running.thread->index,
+                       site_of(shared_counting_.record)};
+  return true;
+}
+
+[[gnu::always_inline]] inline bool BlockChecks::is_hot(Offset offset, const AtomicOperation& operation) {
+  constexpr std::int32_t kHotStreak = 16;
+  if (offset != hot_word_.offset) {
+    if (postponed_.empty()) hot_word_ = {offset};
+    return false;
+  }
+  hot_word_.streak = std::min(hot_word_.streak + 1, kHotStreak);
+  return hot_word_.streak == kHotStreak && block_->launch->plan().workers > 1 && operation.operand() != 0 &&
+         only_counts<Space::global>(Access(Strength::atomic, operation.form())) &&
+         (!enabled_ || (allows_quick_updates_ && !order_.has_standing_release()));
+}
 
 template <Space S, class Word>
 [[gnu::always_inline]] inline std::optional<Word> BlockChecks::quick_update(Offset offset,
                                                                             const AtomicOperation& operation, Pc pc) {
   const Access access(Strength::atomic, operation.form());
-  constexpr scope kNeeded = S == Space::shared ? scope::block : scope::device;
-  if (access.op() <= abi::operation::compare_exchange || access.order() != memory_order::relaxed ||
-      access.reach() < kNeeded || !allows_quick_updates_ || order_.has_standing_release() ||
+  if (!only_counts<S>(access) || !allows_quick_updates_ || order_.has_standing_release() ||
       (S == Space::shared && offset - slot_ >= kSlotSize)) {
     return std::nullopt;
   }
   const SiteId site = sites.intern(pc, access);
-  const auto is_settled = [&](Plane plane, Offset word) {
-    return order_.is_settled(S, record_at(plane, word_cell(word)).load());
-  };
   const auto record_word = [&](Offset word) __attribute__((always_inline)) {
     const WordState state = state_at(word);
     if ((state & (kRagged | kStrong)) != (kWhole | kStrong)) return false;
@@ -31,8 +65,7 @@ template <Space S, class Word>
     } else if (site_of(found) != site || !stands_for_running_thread(S, found)) {
       return false;
     }
-    return is_settled(Plane::reads, word) && is_settled(Plane::strong_reads, word) &&
-           ((state_at(word) & kWritten) == 0 || is_settled(Plane::writes, word));
+    return only_updates_conflict<S>(word);
   };
 
   const WordLock held(S == Space::global ? offset : 0, sizeof(Word));
@@ -42,6 +75,8 @@ template <Space S, class Word>
     return std::nullopt;
   }
   control_at(offset).store(flags, std::memory_order_relaxed);
+  if (S == Space::shared && sizeof(Word) == kWordSize && !shared_counting_.is_over && !order_.has_synchronized())
+    shared_counting_ = {pc, operation.form(), with_site(order_.phase_stamp()[S], site)};
   const Epoch now = order_.now();
   last_strong_read_ = {offset, flags / kVersionStep, now.time, now.thread, site};
   last_atomic_was_split_ = false;

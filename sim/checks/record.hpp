@@ -8,6 +8,7 @@
 // compare low, so one comparison shows that a record no longer matters. A set has the highest tick of its members.
 #pragma once
 
+#include "sim/engine/running.hpp"
 #include "sim/memory/arena.hpp"
 #include "sim/order/keys.hpp"
 #include "sim/order/site.hpp"
@@ -28,7 +29,7 @@ inline constexpr Record kSetBit = 1;
 /// The cell holds more than the record shows, so no access may skip its check on the strength of the record.
 inline constexpr Record kMarkBit = 2;
 inline constexpr unsigned kSiteShift = 2;
-inline constexpr unsigned kThreadShift = 17;
+
 inline constexpr unsigned kTickShift = 27;
 inline constexpr unsigned kLapBits = 7;
 inline constexpr Time kLapLength = Time{1} << kLapBits;

@@ -81,6 +81,25 @@ Record BlockChecks::with_member(Space space, Record set, Record member) {
   return set == 0 ? member : make_node(space, member, is_set(set) ? set : set & ~kMarkBit);
 }
 
+Record BlockChecks::summary_of(Record set) const {
+  if (is_irregular(Space::global, set)) return set;
+  constexpr unsigned kSearchDepth = 8;
+  Record kept = 0;
+  unsigned depth = 0;
+  for_each_member(Space::global, set, [&](Record member) {
+    if (order_.is_dead_end_in_task(member)) kept = member & ~kMarkBit;
+    return kept == 0 && ++depth < kSearchDepth;
+  });
+  if (kept == 0) return set;
+  for_each_member(Space::global, set, [&](Record member) {
+    if (!order_.outlasts(history.epoch_of(kept), history.epoch_of(member)) ||
+        !conflicts_with_as_much(Space::global, kept, member))
+      kept = 0;
+    return kept != 0;
+  });
+  return kept != 0 ? kept : set;
+}
+
 void BlockChecks::defer_read(Space space, Cell cell, Record record) {
   std::vector<DeferredRead>& deferred = deferred_[space];
   std::uint32_t& recent = deferred_filter_.at(cell % deferred_filter_.size());

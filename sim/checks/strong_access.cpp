@@ -11,6 +11,7 @@ namespace warpcheck::sim {
 bool BlockChecks::prepare_strong(Offset offset, std::size_t size, Pc pc, Access access) {
   constexpr WordState kReady = kWhole | kStrong;
   const Space space = space_of(offset);
+  if (space == Space::shared) end_shared_counting();
   const auto is_ready = [](Offset word) { return (state_at(word) & (kRagged | kStrong)) == kReady; };
   if (size < kWordSize || !is_ready(offset) || !is_ready(offset + size - 1) ||
       (space == Space::shared && offset - slot_ >= kSlotSize)) [[unlikely]] {
@@ -53,7 +54,11 @@ void BlockChecks::record_strong(const Event& event, Cell cell, bool writes) {
 
   const auto own_plane = record_at(writes ? Plane::strong_writes : Plane::strong_reads, cell);
   const Record found = own_plane.load(std::memory_order_relaxed);
-  if (const Record joined = with_member(space, found, mine); joined != found) {
+  Record joined = with_member(space, found, mine);
+  constexpr Control kWritesPerSummary = 16;
+  if (writes && is_set(joined) && space == Space::global && version_at(event.offset) % kWritesPerSummary == 0)
+    joined = summary_of(joined);
+  if (joined != found) {
     own_plane.store(joined, space == Space::shared ? std::memory_order_relaxed : std::memory_order_seq_cst);
   }
 
@@ -250,6 +255,7 @@ const OpenLoad* BlockChecks::unchanged_load(Offset offset, Access load, Pc pc) {
 
 void BlockChecks::open_load(Offset offset, std::uint64_t value, SiteId site) {
   allows_quick_updates_ = false;
+  end_shared_counting();
   open_loads_.resize(block_->threads.size());
   auto& loads = open_loads_[order_.now().thread];
   if (loads[0].offset != offset) loads[1] = loads[0];

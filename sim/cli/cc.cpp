@@ -42,7 +42,9 @@ void compile(const driver::Job& job, const driver::Builder& builder) {
 }  // namespace
 
 int cc(const Command& words) {
-  const driver::Job job = driver::parse_nvcc_flags(words, device_named(import_options().device));
+  const Options options = import_options();
+  driver::Job job = driver::parse_nvcc_flags(words, device_named(options.device));
+  job.is_unchecked = options.checks == "none";
   if (job.goal == Goal::version) {
     fmt::print(
         "warpcheck {}, standing in for\nnvcc: NVIDIA (R) Cuda compiler driver\nCuda compilation tools, release 13.0, "

@@ -43,6 +43,7 @@ driver::Job ProgramLine::job() const {
   if (parsed.goal != driver::Goal::program)
     throw UsageError("this command builds a whole program; use `warpcheck cc` for a part");
   parsed.for_debugger = options.debugs;
+  parsed.is_unchecked = options.checks == "none" && options.against.empty() && !options.explores && !options.debugs;
   return parsed;
 }
 

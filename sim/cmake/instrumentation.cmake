@@ -2,14 +2,16 @@
 #
 # Every access in the source has to reach a hook, and every barrier call has to keep an address of its own. Optimizers
 # hoist, merge and delete both, so they are kept off; tests/programs/access_forms.cu shows that this is enough.
-set(instrument_flags -fsanitize=thread -fsanitize=shift-exponent,float-cast-overflow
-  -fsanitize-recover=shift-exponent,float-cast-overflow -g1 -fPIC -fno-strict-aliasing -fwrapv -ffp-contract=off -U_FORTIFY_SOURCE
-    -fno-builtin-memcpy -fno-builtin-memmove -fno-builtin-memset -fno-builtin-printf -fno-builtin-malloc
-    -fno-builtin-free)
+set(common_flags -g1 -fPIC -fno-strict-aliasing -fwrapv -ffp-contract=off -fno-math-errno -U_FORTIFY_SOURCE
+  -fno-builtin-printf -fno-builtin-malloc -fno-builtin-free)
+set(instrument_flags ${common_flags} -fsanitize=thread -fsanitize=shift-exponent,float-cast-overflow
+  -fsanitize-recover=shift-exponent,float-cast-overflow -fno-builtin-memcpy -fno-builtin-memmove -fno-builtin-memset)
+# For `--checks none`.
+set(unchecked_flags ${common_flags} -O2 -fno-plt -fno-semantic-interposition -fno-finite-loops)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   list(APPEND instrument_flags -Og -fno-elide-constructors --param=tsan-distinguish-volatile=1 -Wno-tsan
        -fno-plt -fno-semantic-interposition -fno-finite-loops -fno-thread-jumps -fno-tree-fre -fno-tree-dse -fno-tree-sink
-       -fno-tree-dominator-opts -fno-ipa-pure-const -fno-math-errno)
+       -fno-tree-dominator-opts -fno-ipa-pure-const)
   set(lock_step_flags -fsanitize-coverage=trace-pc -fno-reorder-blocks)
   # Only -O0 keeps every local readable. Dead code still has to go, to show which atomics' results are unused.
   set(debugger_flags -O0 -fenable-tree-early_optimizations -ftree-dce)

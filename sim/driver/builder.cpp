@@ -62,6 +62,20 @@ std::string with_absolute_paths(std::string_view text) {
   throw BuildFailure(fmt::format("{} does not compile", input.path));
 }
 
+/// Without hooks, the simulator learns of a thread's wait only from the GPU's own atomics.
+bool may_wait_unseen(std::string_view pass) {
+  const rewriter::Tokens tokens(pass);
+  return std::ranges::any_of(tokens.files(), [](const rewriter::SourceFile& file) {
+    const std::string path = rewriter::unquote(file.quoted_name);
+    if ((file.is_system && !file.has_cuda) || !std::filesystem::is_regular_file(path) ||
+        path.starts_with((installation() / "include").string()))
+      return false;
+    const std::string text = read_file(path);
+    return std::ranges::any_of(std::array{"volatile", "<atomic>", "std::atomic", "__atomic_", "__sync_"},
+                               [&](const char* word) { return text.find(word) != std::string::npos; });
+  });
+}
+
 /// Adds the files of a pass to the unit, and says whether one of the program's own names the macro.
 bool note_files(Unit& unit, std::string_view pass, std::string_view macro) {
   const rewriter::Tokens tokens(pass);
@@ -103,10 +117,10 @@ std::filesystem::path Builder::scratch_file(std::string_view extension) const {
   return scratch_ / fmt::format("{}{}", count++, extension);
 }
 
-Command Builder::language_flags(Language language) const {
+Command Builder::language_flags(Language language, bool has_hooks) const {
   Command command{kHostCompiler};
   append(command, job_->host_flags);
-  append(command, kInstrumentFlags);
+  append(command, has_hooks ? kInstrumentFlags : kUncheckedFlags);
   if (job_->debug || job_->for_debugger) command.emplace_back("-g");
   // Lanes in lock step have to be kept together at each basic block, and meet again in the order of the source.
   if (job_->for_lock_step) append(command, kLockStepFlags);
@@ -122,10 +136,10 @@ Command Builder::language_flags(Language language) const {
   return command;
 }
 
-Command Builder::preprocess_command(const Input& input) const {
+Command Builder::preprocess_command(const Input& input, bool has_hooks) const {
   const std::filesystem::path headers = installation() / "include";
   const std::filesystem::path compat = headers / "warpcheck" / "compat";
-  Command command = language_flags(input.language);
+  Command command = language_flags(input.language, has_hooks);
   append(command,
          {"-isystem", compat, "-isystem", headers, fmt::format("-DWARPCHECK_CUDA_ARCH={}0", job_->architecture)});
   if (input.language == Language::hip) {
@@ -163,7 +177,9 @@ Unit Builder::translate(const Input& input, const std::string& object) const {
   if (input.language != Language::c && read_file(input.path).find("hip/hip_runtime.h") != std::string::npos) {
     unit.input.language = Language::hip;
   }
-  Command command = preprocess_command(unit.input);
+  if (job_->is_unchecked && !job_->for_lock_step)
+    unit.has_hooks = may_wait_unseen(preprocess(preprocess_command(unit.input), input));
+  Command command = preprocess_command(unit.input, unit.has_hooks);
   Command with_dependencies = command;
   if (!object.empty() && !job_->dependency_flags.empty()) {
     append(with_dependencies, job_->dependency_flags);
@@ -206,7 +222,7 @@ void Builder::compile(const Unit& unit, const std::filesystem::path& object) con
   const bool is_c = unit.input.language == Language::c;
   const std::filesystem::path source = scratch_file(is_c ? ".i" : ".ii");
   write_file(source, unit.text);
-  Command command = language_flags(unit.input.language);
+  Command command = language_flags(unit.input.language, unit.has_hooks);
   append(command, {"-pipe", "-c", "-x", is_c ? "cpp-output" : "c++-cpp-output", source, "-o", object});
   if (job_->for_debugger) {
     // GCC remarks on these flags, so errors are left for the usual ones to show.

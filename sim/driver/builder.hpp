@@ -22,6 +22,7 @@ struct Unit {
   std::string text;
   std::set<std::string> files;      ///< all that went into it
   std::set<std::string> own_files;  ///< those of them that are not system headers
+  bool has_hooks = true;
 };
 
 /// Runs the host compiler for one job. Its methods throw BuildFailure, Unsupported and UsageError.
@@ -38,13 +39,13 @@ class Builder {
   /// Returns the objects, with the job's own objects and libraries in their places among them.
   [[nodiscard]] Command compile_all(const std::vector<Unit>& units) const;
   [[nodiscard]] Command link_command(const Command& objects, const std::filesystem::path& output) const;
-  [[nodiscard]] Command preprocess_command(const Input& input) const;
+  [[nodiscard]] Command preprocess_command(const Input& input, bool has_hooks = true) const;
 
   [[nodiscard]] std::filesystem::path scratch_file(std::string_view extension) const;
 
  private:
   void compile(const Unit& unit, const std::filesystem::path& object) const;
-  [[nodiscard]] Command language_flags(Language language) const;
+  [[nodiscard]] Command language_flags(Language language, bool has_hooks) const;
   [[nodiscard]] std::string preprocess(Command command, const Input& input) const;
 
   const Job* job_;

@@ -60,7 +60,7 @@ std::string key_of(const Job& job, const Command& flags) {
     parts.insert(parts.end(), list->begin(), list->end());
   }
   parts.insert(parts.end(), {job.standard, std::to_string(job.architecture), job.for_lock_step ? "lock step" : "",
-                             job.for_debugger ? "debugger" : ""});
+                             job.for_debugger ? "debugger" : "", job.is_unchecked ? "unchecked" : ""});
   for (const std::string& directory : job.linker_flags) {
     for (const std::string& library : job.linker_flags) {
       if (!directory.starts_with("-L") || !library.starts_with("-l")) continue;

@@ -34,6 +34,7 @@ struct Job {
   bool names_architecture = false;
   bool debug = false;
   bool for_debugger = false;
+  bool is_unchecked = false;
   bool verbose = false;
   bool for_lock_step = false;
   Command preprocessor_flags;

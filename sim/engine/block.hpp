@@ -6,6 +6,7 @@
 
 #include <array>
 #include <bit>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -24,15 +25,25 @@ class Launch;
 class Worker;
 struct Block;
 
-enum class ThreadState : std::uint8_t { ready, polling, in_warp_call, gathering, in_step, at_barrier, exited };
+enum class ThreadState : std::uint8_t {
+  ready,
+  polling,
+  in_warp_call,
+  gathering,
+  in_step,
+  postponed,
+  at_barrier,
+  exited
+};
 
-struct Thread {
+struct alignas(kCacheLine) Thread {
   Block* block = nullptr;
-  Fiber* fiber = nullptr;  ///< null until it starts
+  Fiber fiber;  ///< none until it starts
   Pc waits_at = 0;
   std::uint64_t result = 0;  ///< of the barrier or the warp function in which it waits
   abi::index3 position{};
   ThreadIndex index = 0;
+  std::uint8_t warp = 0, lane = 0;
   ThreadState state = ThreadState::ready;
   bool watched = false;  ///< its `Watches` are in use
 };
@@ -69,21 +80,32 @@ class ReadyQueue {
  public:
   [[nodiscard]] unsigned size() const { return tail_ - head_; }
   [[nodiscard]] bool empty() const { return head_ == tail_; }
-  void clear() { head_ = tail_ = 0; }
-  void push_back(ThreadIndex thread) { at(tail_++) = thread; }
-  void push_front(ThreadIndex thread) { at(--head_) = thread; }
-  ThreadIndex pop_front() { return at(head_++); }
-  ThreadIndex take(unsigned position) {
+
+  void push_back(Thread& thread) { at(tail_++) = &thread; }
+  void push_front(Thread& thread) { at(--head_) = &thread; }
+  Thread* front() { return at(head_); }
+  Thread* pop_front() { return at(head_++); }
+  Thread* take(unsigned position) {
     std::swap(at(head_ + position), at(tail_ - 1));
     return at(--tail_);
   }
+  /// Fills the queue, which must be empty, with the threads for which `wake` is true.
+  template <class Wake>
+  void refill(std::span<Thread> threads, Wake wake) {
+    unsigned count = 0;
+    for (Thread& thread : threads) {
+      if (wake(thread)) ring_[count++] = &thread;
+    }
+    head_ = 0;
+    tail_ = count;
+  }
 
  private:
-  ThreadIndex& at(unsigned position) { return ring_[position % ring_.size()]; }
+  Thread*& at(unsigned position) { return ring_[position % ring_.size()]; }
 
-  std::array<ThreadIndex, models::kMaxThreadsPerBlock> ring_{};
   unsigned head_ = 0;
   unsigned tail_ = 0;
+  std::array<Thread*, models::kMaxThreadsPerBlock> ring_{};
 };
 
 /// A resident block. The object, with its slot of shared memory, is reused for block after block.
@@ -95,11 +117,19 @@ struct alignas(kCacheLine) Block {
   abi::index3 position{};
   Offset slot = 0;
 
+  /// The observer sets this while it needs no more of a thread's entry than its index, and clears it otherwise.
+  struct {
+    ThreadIndex* running_thread = nullptr;
+    PerSpace<std::uint64_t> stamp{};
+  } routine_entry;
   unsigned live = 0;
   unsigned at_barrier = 0;
   unsigned gathering = 0;
   unsigned in_step = 0;
   unsigned yes_votes = 0;
+  unsigned yes_votes_at_release = 0;
+  unsigned postponed = 0;
+  Pc barrier_pc = 0;  ///< at which the first thread waits
   Thread* first_at_barrier = nullptr;
 
   unsigned warp_size = 0;

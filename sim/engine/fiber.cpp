@@ -9,15 +9,9 @@ void FiberPool::grow() {
   // Staggered tops keep the stacks out of each other's sets in the cache and the TLB.
   constexpr std::size_t kStagger = 4096 + 3 * 64;
   constexpr std::size_t kPitch = Fiber::kStackSize + kStagger;
-  const std::size_t index = all_.size() % kStacksPerSlab;
+  const std::size_t index = count_++ % kStacksPerSlab;
   if (index == 0) slab_ = reserve_pages(kStacksPerSlab * kPitch);
-  const auto low = reinterpret_cast<std::uintptr_t>(slab_ + index * kPitch);
-  restart(&all_.emplace_back(Fiber{nullptr, low, low + Fiber::kStackSize}));
-}
-
-void FiberPool::restart(Fiber* fiber) {
-  fiber->context = make_context(fiber->stack_top, entry_);
-  idle_.push_back(fiber);
+  restart({nullptr, reinterpret_cast<std::uintptr_t>(slab_ + index * kPitch)});
 }
 
 }  // namespace warpcheck::sim

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <deque>
+
 #include <vector>
 
 #include "sim/platform/context_switch.hpp"
@@ -17,7 +17,9 @@ struct Fiber {
 
   Context context = nullptr;
   std::uintptr_t stack_low = 0;
-  std::uintptr_t stack_top = 0;
+
+  explicit operator bool() const { return stack_low != 0; }
+  [[nodiscard]] std::uintptr_t stack_top() const { return stack_low + kStackSize; }
 };
 
 /// Stacks come from slabs and have no guard pages, of which a process may hold only some 32,000.
@@ -25,23 +27,27 @@ class FiberPool {
  public:
   explicit FiberPool(void (*entry)()) : entry_(entry) {}
 
-  Fiber* take() {
-    if (idle_.empty()) grow();
-    Fiber* fiber = idle_.back();
+  [[nodiscard]] bool has_idle() const { return !idle_.empty(); }
+  Fiber take_idle() {
+    const Fiber fiber = idle_.back();
     idle_.pop_back();
     return fiber;
   }
-  /// For a fiber that is about to suspend itself where it can pick up another thread.
-  void park(Fiber* fiber) { idle_.push_back(fiber); }
+  Fiber take() {
+    if (idle_.empty()) grow();
+    return take_idle();
+  }
+  /// For a fiber that is about to suspend itself where it can pick up another thread. Returns where its context goes.
+  Context* park(const Fiber& fiber) { return &idle_.emplace_back(fiber).context; }
   /// For a fiber that was abandoned in the middle of a kernel.
-  void restart(Fiber* fiber);
+  void restart(const Fiber& fiber) { idle_.push_back({make_context(fiber.stack_top(), entry_), fiber.stack_low}); }
 
  private:
   void grow();
 
   void (*entry_)();
-  std::deque<Fiber> all_;
-  std::vector<Fiber*> idle_;
+  std::size_t count_ = 0;
+  std::vector<Fiber> idle_;
   std::byte* slab_ = nullptr;
 };
 

@@ -13,12 +13,14 @@ class BlockObserver {
   BlockObserver& operator=(const BlockObserver&) = delete;
   virtual ~BlockObserver() = default;
 
-  /// The thread starts or resumes.
+  /// The thread starts or resumes, other than by `Block::routine_entry`.
   virtual void thread_entered(Thread& thread) = 0;
   /// The running thread pauses somewhere other than at a block barrier.
   virtual void thread_interrupted() = 0;
   /// The access for which the observer set `Running::landing` has been made.
   virtual void access_landed() = 0;
+  /// No thread is left to run before those that wait in `Worker::postpone`. Gives each its `result`.
+  virtual void perform_postponed() = 0;
   virtual void barrier_passed() = 0;
   virtual void warp_synchronized(unsigned warp, abi::lane_mask lanes) = 0;
   /// Every thread has exited, or the launch was abandoned.

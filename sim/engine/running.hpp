@@ -11,6 +11,9 @@ class BlockObserver;
 class Tracer;
 struct Thread;
 
+/// Where a stamp has the index of its thread.
+inline constexpr unsigned kThreadShift = 17;
+
 struct Running {
   /// Accesses left before the hooks call the scheduler. The host has none, so each of its accesses does.
   std::int32_t budget = 0;
@@ -28,7 +31,6 @@ struct Running {
   /// Addresses outside the arena and outside this range are stray. For the host, none is.
   std::uintptr_t stack_low = 0;
   std::uintptr_t stack_span = UINTPTR_MAX;
-  std::uintptr_t stack_limit = 0;  ///< a frame below this has overflowed
   const void* closure = nullptr;
 
   Thread* thread = nullptr;

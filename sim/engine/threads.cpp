@@ -4,46 +4,55 @@
 
 namespace warpcheck::sim {
 
+namespace {
+
+bool wake_from(Thread& thread, ThreadState wait) {
+  if (thread.state != wait) return false;
+  thread.state = ThreadState::ready;
+  return true;
+}
+
+}  // namespace
+
 [[gnu::flatten]] void Worker::fiber_main() {
-  Worker& worker = *warpcheck_running.thread->block->worker;
   for (;;) {
-    Thread& thread = *warpcheck_running.thread;
-    const abi::bound_kernel& kernel = worker.launch_->plan().kernel;
-    kernel.run(kernel.closure);
-    worker.exit_thread(thread);
-
-    Fiber* self = std::exchange(thread.fiber, nullptr);
-    Thread* next = worker.next_thread(*thread.block);
-    if (next != nullptr && next->fiber == nullptr) {
-      next->fiber = self;
-      enter(*next);
-    } else {
-      worker.fibers_.park(self);
-      worker.switch_to(next);
+    Thread* thread = warpcheck_running.thread;
+    Block& block = *thread->block;
+    Worker& worker = *block.worker;
+    const abi::bound_kernel kernel = worker.launch_->plan().kernel;
+    const Fiber self = thread->fiber;
+    // The fiber goes on to any thread that has yet to start.
+    for (;;) {
+      kernel.run(kernel.closure);
+      worker.progressed_ = true;
+      exit_thread(*thread, block);
+      thread = worker.next_thread(block);
+      if (thread == nullptr || thread->fiber) break;
+      thread->fiber.stack_low = self.stack_low;
+      enter(*thread, block);
     }
+    worker.switch_from(worker.fibers_.park(self), thread);
   }
 }
 
-inline void Worker::enter(Thread& thread) {
+inline void Worker::enter(Thread& thread, Block& block) {
+  if (block.routine_entry.running_thread != nullptr) [[likely]] {
+    enter_routinely(thread, block);
+    return;
+  }
   warpcheck_running.thread = &thread;
-  warpcheck_running.stack_low = thread.fiber->stack_low;
-  warpcheck_running.stack_limit = thread.fiber->stack_low + Fiber::kStackReserve;
   warpcheck_thread_index = thread.position;
-  thread.block->observer->thread_entered(thread);
+  block.observer->thread_entered(thread);
 }
 
-std::uint64_t Worker::switch_to(Thread* next) noexcept {
-  Fiber& from = *running_;
-  if (next == nullptr) {
-    running_ = &home_;
-  } else {
-    if (next->fiber == nullptr) next->fiber = fibers_.take();
-    running_ = next->fiber;
-    enter(*next);
-  }
+std::uint64_t Worker::switch_from(Context* suspended, Thread* next) noexcept {
   ++events_;
-  const std::uint64_t result = next == nullptr ? 0 : next->result;
-  return running_ == &from ? result : switch_context(&from.context, running_->context, result);
+  if (next == nullptr) return suspended == &home_ ? 0 : switch_context(suspended, home_, 0);
+  if (!next->fiber) next->fiber = fibers_.take();
+  warpcheck_running.stack_low = next->fiber.stack_low;
+  enter(*next, *next->block);
+  return suspended == &next->fiber.context ? next->result
+                                           : switch_context(suspended, next->fiber.context, next->result);
 }
 
 Thread* Worker::next_thread(Block& block) {
@@ -51,14 +60,18 @@ Thread* Worker::next_thread(Block& block) {
     return next_after_waits(block);
   }
   if (chooser_ == nullptr) [[likely]] {
-    return &block.threads[block.ready.pop_front()];
+    return block.ready.pop_front();
   }
   const auto chosen = static_cast<unsigned>(chooser_->choose(Choice::thread, block.ready.size()));
-  return &block.threads[chosen == 0 ? block.ready.pop_front() : block.ready.take(chosen)];
+  return chosen == 0 ? block.ready.pop_front() : block.ready.take(chosen);
 }
 
 [[gnu::noinline]] Thread* Worker::next_after_waits(Block& block) {
-  if (block.gathering > 0) {
+  if (block.postponed > 0) {
+    block.postponed = 0;
+    block.observer->perform_postponed();
+    block.ready.refill(block.threads, [](Thread& thread) { return wake_from(thread, ThreadState::postponed); });
+  } else if (block.gathering > 0) {
     release_gathered_lanes(block);
   } else if (block.in_step > 0) {
     release_lanes_in_step(block);
@@ -74,7 +87,7 @@ void Worker::pause(Thread& thread, ThreadState state, Pc pc) {
   thread.waits_at = pc;
   if (state == ThreadState::polling) block.polling.push_back(thread.index);
   block.observer->thread_interrupted();
-  switch_to(next_thread(block));
+  switch_from(&thread.fiber.context, next_thread(block));
 }
 
 void Worker::spin(Thread& thread, Pc pc, const SpinWatch& watch) {
@@ -83,7 +96,7 @@ void Worker::spin(Thread& thread, Pc pc, const SpinWatch& watch) {
   watches.ticks = 0;
   if (proving_) {
     if (launch_->shows_deadlock_) thread.block->observer->thread_is_stuck();
-    watches.provably_stuck = watches.machine_states.repeats(digest_of_caller_state(pc, thread.fiber->stack_top));
+    watches.provably_stuck = watches.machine_states.repeats(digest_of_caller_state(pc, thread.fiber.stack_top()));
   }
   pause(thread, ThreadState::polling, pc);
 }
@@ -115,9 +128,9 @@ void Worker::tick(Thread& thread, Pc pc, std::uint64_t sample) {
     watches.ticks = 0;
     step_aside(thread, pc);
   } else if (chooser_ != nullptr && chooser_->choose(Choice::preempt, 2) == 1) {
-    block.ready.push_back(thread.index);
+    block.ready.push_back(thread);
     block.observer->thread_interrupted();
-    switch_to(chooser_->choose(Choice::leave_block, 2) == 1 ? nullptr : next_thread(block));
+    switch_from(&thread.fiber.context, chooser_->choose(Choice::leave_block, 2) == 1 ? nullptr : next_thread(block));
   }
   warpcheck_running.budget = quantum - 1;
 }
@@ -131,53 +144,64 @@ std::uint64_t Worker::read_clock(Thread& thread, Pc pc) {
 
 void Worker::abandon_launch() {
   launch_->abandon();
-  switch_to(nullptr);
+  Context abandoned = nullptr;
+  switch_from(&abandoned, nullptr);
   __builtin_unreachable();
 }
 
-void Worker::exit_thread(Thread& thread) {
+void Worker::exit_thread(Thread& thread, Block& block) {
   let_access_land(thread);
-  Block& block = *thread.block;
   thread.state = ThreadState::exited;
-  progressed_ = true;
-  const unsigned warp_index = block.warp_of(thread.index);
-  Warp& warp = block.warps[warp_index];
-  warp.live &= ~(abi::lane_mask{1} << block.lane_of(thread.index));
-  if (warp.in_call != 0) complete_warp_calls(block, warp_index);
+  thread.fiber.stack_low = 0;
+  Warp& warp = block.warps[thread.warp];
+  warp.live &= ~(abi::lane_mask{1} << thread.lane);
+  if (warp.in_call != 0) complete_warp_calls(block, thread.warp);
   --block.live;
   if (block.live == block.at_barrier && block.live > 0) release_barrier(block);
 }
 
 [[gnu::noinline]] void Worker::release_barrier(Block& block) {
-  const unsigned yes_votes = std::exchange(block.yes_votes, 0);
+  block.yes_votes_at_release = std::exchange(block.yes_votes, 0);
+  block.barrier_pc = 0;
   block.at_barrier = 0;
   block.first_at_barrier = nullptr;
   // A loop around a barrier can count its rounds in any thread, which leaves a wait unproved.
   warpcheck_running.stored = true;
   block.observer->barrier_passed();
-  for (Thread& thread : block.threads) {
-    if (thread.state != ThreadState::at_barrier) continue;
-    thread.state = ThreadState::ready;
-    thread.result = yes_votes;
-    block.ready.push_back(thread.index);
-  }
+  block.ready.refill(block.threads, [](Thread& thread) { return wake_from(thread, ThreadState::at_barrier); });
 }
 
-[[gnu::flatten]] std::uint64_t Worker::block_barrier(Thread& thread, Pc pc, bool vote) noexcept {
+void Worker::arrive_at_barrier(Thread& thread, Pc pc) noexcept {
   Block& block = *thread.block;
   thread.state = ThreadState::at_barrier;
   thread.waits_at = pc;
-  if (block.first_at_barrier == nullptr) block.first_at_barrier = &thread;
-  if (block.first_at_barrier->waits_at != pc) block.observer->barriers_differ(*block.first_at_barrier, thread);
-  block.yes_votes += vote ? 1 : 0;
+  if (block.first_at_barrier == nullptr) {
+    block.first_at_barrier = &thread;
+    block.barrier_pc = pc;
+  }
+  if (block.barrier_pc != pc) block.observer->barriers_differ(*block.first_at_barrier, thread);
   if (++block.at_barrier == block.live) release_barrier(block);
-  return switch_to(next_thread(block));
+  switch_from(&thread.fiber.context, next_thread(block));
+}
+
+unsigned Worker::block_vote(Thread& thread, Pc pc, bool vote) noexcept {
+  thread.block->yes_votes += vote ? 1 : 0;
+  block_barrier(thread, pc);
+  return thread.block->yes_votes_at_release;
+}
+
+[[gnu::flatten]] std::uint64_t Worker::postpone(Thread& thread, Pc pc) noexcept {
+  Block& block = *thread.block;
+  thread.state = ThreadState::postponed;
+  thread.waits_at = pc;
+  if (block.postponed++ == 0) block.observer->thread_interrupted();
+  return switch_from(&thread.fiber.context, next_thread(block));
 }
 
 [[gnu::flatten]] std::uint64_t Worker::warp_collective(Thread& thread, Pc pc, abi::warp_operation op,
                                                        abi::lane_mask mask) noexcept {
   Block& block = *thread.block;
-  const abi::lane_mask own_lane = abi::lane_mask{1} << block.lane_of(thread.index);
+  const abi::lane_mask own_lane = abi::lane_mask{1} << thread.lane;
   WarpCall& mine = block.warp_calls[thread.index];
   thread.waits_at = pc;
   mine.op = op;
@@ -186,18 +210,18 @@ void Worker::exit_thread(Thread& thread) {
   mine.mask = mine.omits_caller ? own_lane : mask;
   if (mine.omits_caller) block.observer->mask_omits_caller(thread, mask);
   thread.state = ThreadState::in_warp_call;
-  Warp& warp = block.warps[block.warp_of(thread.index)];
+  Warp& warp = block.warps[thread.warp];
   if (warp.in_call == 0) block.observer->thread_interrupted();
   warp.in_call |= own_lane;
   if ((mine.mask & warp.live & ~warp.in_call) == 0) complete_warp_call(block, thread);
-  return switch_to(next_thread(block));
+  return switch_from(&thread.fiber.context, next_thread(block));
 }
 
 void Worker::keep_step(Thread& thread, Pc pc, bool orders) {
   Block& block = *thread.block;
   WarpCall& place = block.warp_calls[thread.index];
   // An access is in the same frame as the basic block that holds it.
-  if (!orders) place.value = thread.fiber->stack_top - reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
+  if (!orders) place.value = thread.fiber.stack_top() - reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
   place.argument = orders ? 1 : 0;
   ++block.in_step;
   pause(thread, ThreadState::in_step, pc);

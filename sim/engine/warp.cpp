@@ -63,7 +63,7 @@ class WarpView {
       const auto lane = static_cast<unsigned>(std::bit_width(lanes) - 1);
       lanes ^= bit_of(lane);
       thread(lane).state = ThreadState::ready;
-      block_->ready.push_front(thread(lane).index);
+      block_->ready.push_front(thread(lane));
     }
   }
 

@@ -65,7 +65,7 @@ void Worker::dismiss() {
   runnable_.clear();
   for (Block* block : std::exchange(waiting_, {})) {
     for (Thread& thread : block->threads) {
-      if (thread.fiber != nullptr) fibers_.restart(std::exchange(thread.fiber, nullptr));
+      if (thread.fiber) fibers_.restart(std::exchange(thread.fiber, {}));
     }
     retire(*block);
   }
@@ -101,7 +101,7 @@ void Worker::retire(Block& block) {
 void Worker::resume(Block& block) {
   for (const ThreadIndex index : block.polling) {
     block.threads[index].state = ThreadState::ready;
-    block.ready.push_back(index);
+    block.ready.push_back(block.threads[index]);
   }
   block.polling.clear();
   warpcheck_block_index = block.position;
@@ -112,7 +112,8 @@ void Worker::resume(Block& block) {
   warpcheck_running.observer = block.observer;
   warpcheck_running.lock_step = launch_->plan().device->lock_step;
   warpcheck_running.stack_span = Fiber::kStackSize;
-  switch_to(next_thread(block));
+  block.routine_entry = {};
+  switch_from(&home_, next_thread(block));
   warpcheck_running = {.stored = warpcheck_running.stored};
   beat();
 }

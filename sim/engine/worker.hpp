@@ -48,7 +48,11 @@ class alignas(kCacheLine) Worker {
   std::uint64_t read_clock(Thread& thread, Pc pc);
   [[noreturn]] void abandon_launch();
 
-  std::uint64_t block_barrier(Thread& thread, Pc pc, bool vote) noexcept;
+  void block_barrier(Thread& thread, Pc pc) noexcept;
+  /// Returns the number of threads that voted yes.
+  unsigned block_vote(Thread& thread, Pc pc, bool vote) noexcept;
+  /// Lets the rest of the block run first, so that the observer can perform the accesses of several threads at once.
+  std::uint64_t postpone(Thread& thread, Pc pc) noexcept;
   std::uint64_t warp_collective(Thread& thread, Pc pc, abi::warp_operation op, abi::lane_mask mask) noexcept;
   /// Under lock step, waits for the lanes that are behind. With `orders`, those that go on together synchronize.
   void keep_step(Thread& thread, Pc pc, bool orders);
@@ -67,18 +71,19 @@ class alignas(kCacheLine) Worker {
   [[noreturn]] static void fiber_main();
   Thread* next_thread(Block& block);
   Thread* next_after_waits(Block& block);
-  static void enter(Thread& thread);
+  static void enter_routinely(Thread& thread, const Block& block);
+  static void enter(Thread& thread, Block& block);
+  void arrive_at_barrier(Thread& thread, Pc pc) noexcept;
   /// Returns the running thread's `result` once it resumes. Null goes back to `resume`.
-  std::uint64_t switch_to(Thread* next) noexcept;
+  std::uint64_t switch_from(Context* suspended, Thread* next) noexcept;
   void pause(Thread& thread, ThreadState state, Pc pc);
   void spin(Thread& thread, Pc pc, const SpinWatch& watch);
-  void exit_thread(Thread& thread);
+  static void exit_thread(Thread& thread, Block& block);
   static void release_barrier(Block& block);
 
   Launch* launch_ = nullptr;
   Chooser* chooser_ = nullptr;
-  Fiber home_;
-  Fiber* running_ = &home_;
+  Context home_ = nullptr;
   FiberPool fibers_;
   std::uint64_t events_ = 0;
   bool progressed_ = false;
@@ -111,3 +116,40 @@ extern WARPCHECK_API WARPCHECK_TLS warpcheck::abi::index3 warpcheck_block_shape;
 extern WARPCHECK_API WARPCHECK_TLS warpcheck::abi::index3 warpcheck_grid_shape;
 extern WARPCHECK_API WARPCHECK_TLS unsigned warpcheck_warp_size;
 }
+
+namespace warpcheck::sim {
+
+[[gnu::always_inline]] inline void Worker::enter_routinely(Thread& thread, const Block& block) {
+  const std::uint64_t own = std::uint64_t{thread.index} << kThreadShift;
+  warpcheck_running.thread = &thread;
+  warpcheck_running.stamp = {block.routine_entry.stamp[Space::shared] | own,
+                             block.routine_entry.stamp[Space::global] | own};
+  warpcheck_thread_index = thread.position;
+  *block.routine_entry.running_thread = thread.index;
+}
+
+// Kernels spend much of their time here, so the usual case makes no call but the switch.
+[[gnu::always_inline]] inline void Worker::block_barrier(Thread& thread, Pc pc) noexcept {
+  Block& block = *thread.block;
+  if (block.barrier_pc != pc || block.ready.empty() || block.routine_entry.running_thread == nullptr ||
+      chooser_ != nullptr || (!block.ready.front()->fiber && !fibers_.has_idle())) [[unlikely]] {
+    arrive_at_barrier(thread, pc);
+    return;
+  }
+  thread.state = ThreadState::at_barrier;
+  thread.waits_at = pc;
+  ++block.at_barrier;
+  ++events_;
+  Thread& next = *block.ready.pop_front();
+  if (!next.fiber) next.fiber = fibers_.take_idle();
+  if (!block.ready.empty()) {
+    const auto* stack = static_cast<const std::byte*>(block.ready.front()->fiber.context);
+    __builtin_prefetch(stack);
+    __builtin_prefetch(stack + kCacheLine);
+  }
+  warpcheck_running.stack_low = next.fiber.stack_low;
+  enter_routinely(next, block);
+  switch_context(&thread.fiber.context, next.fiber.context, next.result);
+}
+
+}  // namespace warpcheck::sim

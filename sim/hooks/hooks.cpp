@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "sim/checks/planes.hpp"
+#include "sim/engine/fiber.hpp"
 #include "sim/engine/running.hpp"
 #include "sim/runtime/access_entry.hpp"
 #include "sim/runtime/host_library.hpp"
@@ -77,7 +78,7 @@ void __sanitizer_cov_trace_pc() {
 
 void __tsan_func_entry(void* /*caller*/) {
   const char frame = 0;
-  if (reinterpret_cast<std::uintptr_t>(&frame) < warpcheck_running.stack_limit) [[unlikely]] {
+  if (reinterpret_cast<std::uintptr_t>(&frame) < warpcheck_running.stack_low + Fiber::kStackReserve) [[unlikely]] {
     on_stack_overflow(CALLER);
   }
 }

@@ -53,13 +53,8 @@ std::uint64_t AtomicOperation::apply_to_real(std::uint64_t found, Space space) c
 }
 
 std::uint64_t AtomicOperation::perform_unchecked(void* address, Space space) const {
-  return visit_word(address, size(), [&]<class Word>(Word* word) -> std::uint64_t {
-    Word found = __atomic_load_n(word, __ATOMIC_SEQ_CST);
-    while (writes_over(found) && !__atomic_compare_exchange_n(word, &found, static_cast<Word>(apply(found, space)),
-                                                              true, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST)) {
-    }
-    return found;
-  });
+  return update_bits(address, size(),
+                     [&](std::uint64_t found) { return writes_over(found) ? apply(found, space) : found; });
 }
 
 }  // namespace warpcheck::sim

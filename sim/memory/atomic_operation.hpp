@@ -41,11 +41,17 @@ class AtomicOperation {
   }
 
   /// The value that it writes. Bits beyond its size are ignored.
-  [[nodiscard]] std::uint64_t apply(std::uint64_t found, Space space) const {
+  [[nodiscard, gnu::always_inline]] std::uint64_t apply(std::uint64_t found, Space space) const {
+    return op() == abi::operation::add && type() < abi::number::floating ? found + operand_ : apply_any(found, space);
+  }
+  /// Performs it on memory that the simulator does not watch, and returns the value found.
+  std::uint64_t perform_unchecked(void* address, Space space) const;
+
+ private:
+  [[nodiscard]] std::uint64_t apply_any(std::uint64_t found, Space space) const {
     if (op() <= abi::operation::compare_exchange) return operand_;
     if (type() >= abi::number::floating) return apply_to_real(found, space);
     switch (op()) {
-      case abi::operation::add: return found + operand_;
       case abi::operation::sub: return found - operand_;
       case abi::operation::min: return is_less(operand_, found) ? operand_ : found;
       case abi::operation::max: return is_less(found, operand_) ? operand_ : found;
@@ -57,10 +63,6 @@ class AtomicOperation {
     }
   }
 
-  /// Performs it on memory that the simulator does not watch, and returns the value found.
-  std::uint64_t perform_unchecked(void* address, Space space) const;
-
- private:
   [[nodiscard]] unsigned field(unsigned shift, unsigned bits) const {
     return static_cast<unsigned>(form_) >> shift & ((1U << bits) - 1);
   }
@@ -85,6 +87,18 @@ auto visit_word(void* address, std::size_t size, Visit visit) {
 
 inline std::uint64_t load_bits(void* address, std::size_t size) {
   return visit_word(address, size, [](auto* word) -> std::uint64_t { return __atomic_load_n(word, __ATOMIC_RELAXED); });
+}
+
+/// Replaces the value with what `change` makes of it, as one step of the host's. Returns the value found.
+template <class Change>
+std::uint64_t update_bits(void* address, std::size_t size, Change change) {
+  return visit_word(address, size, [&]<class Word>(Word* word) -> std::uint64_t {
+    Word found = __atomic_load_n(word, __ATOMIC_SEQ_CST);
+    for (auto wanted = static_cast<Word>(change(found)); wanted != found; wanted = static_cast<Word>(change(found))) {
+      if (__atomic_compare_exchange_n(word, &found, wanted, true, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST)) break;
+    }
+    return found;
+  });
 }
 
 /// Returns the value as stored.

@@ -58,9 +58,13 @@ class Sites {
 
   /// 0 once the table is full.
   SiteId intern(Pc pc, Access access) {
-    const std::uint64_t key = pc << 16U | access.bits();
+    const SiteId known = recall(pc, access);
+    return known != 0 ? known : intern_slowly(pc, access);
+  }
+  /// 0 unless it is at hand.
+  [[nodiscard]] SiteId recall(Pc pc, Access access) const {
     const SiteId cached = cache_[slot_of(pc, access)].load(std::memory_order_acquire);
-    return keys_[cached] == key ? cached : intern_slowly(pc, access);
+    return keys_[cached] == (pc << 16U | access.bits()) ? cached : 0;
   }
 
   [[nodiscard]] Access access(SiteId site) const { return accesses_[site]; }

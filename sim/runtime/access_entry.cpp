@@ -85,25 +85,56 @@ bool is_permitted_stray(const void* address, std::size_t size, bool writes) {
   return found;
 }
 
-template <class Word>
-[[gnu::always_inline]] inline std::uint64_t update_word(const volatile void* address, const AtomicOperation& operation,
-                                                        Pc pc) {
-  const Offset offset = offset_of(address);
-  if ((offset & ~(kArenaSize - sizeof(Word))) != 0 || warpcheck_running.budget <= 0 || warpcheck_running.lock_step)
-    return atomic_at(address, operation, pc);
+template <Space S, class Word>
+[[gnu::always_inline]] inline Word update_unchecked(Offset offset, const AtomicOperation& operation) {
+  const auto change = [&](std::uint64_t found) {
+    return operation.writes_over(found) ? operation.apply(found, S) : found;
+  };
+  if (S == Space::global) return static_cast<Word>(update_bits(address_of(offset), sizeof(Word), change));
+  Word& word = *reinterpret_cast<Word*>(address_of(offset));
+  return std::exchange(word, static_cast<Word>(change(word)));
+}
+
+[[gnu::always_inline]] inline bool may_update_quickly(Offset offset, std::size_t size) {
+  return (offset & ~(kArenaSize - size)) == 0 && warpcheck_running.budget > 0 && !warpcheck_running.lock_step;
+}
+
+template <Space S, class Word>
+[[gnu::noinline]] std::uint64_t update_word(Offset offset, abi::atomic_form form, std::uint64_t operand,
+                                            std::uint64_t expected, Pc pc) noexcept {
+  const AtomicOperation operation(form, operand, expected);
   BlockChecks& checks = running_checks();
-  const std::optional<Word> found = space_of(offset) == Space::shared
-                                        ? checks.quick_update<Space::shared, Word>(offset, operation, pc)
-                                        : checks.quick_update<Space::global, Word>(offset, operation, pc);
-  if (!found) return atomic_at(address, operation, pc);
-  --warpcheck_running.budget;
   Thread& thread = *warpcheck_running.thread;
-  if (load_bits(address_of(offset), sizeof(Word)) != *found) {
+  --warpcheck_running.budget;
+  std::optional<std::uint64_t> found;
+  if (S == Space::global && checks.is_hot(offset, operation)) found = checks.update_together(offset, operation, pc);
+  if (!found)
+    found = checks.is_enabled() ? checks.quick_update<S, Word>(offset, operation, pc)
+                                : update_unchecked<S, Word>(offset, operation);
+  if (!found) return atomic_at(address_of(offset), operation, pc);
+
+  if (operation.writes_over(*found) && static_cast<Word>(operation.apply(*found, S)) != *found) {
     thread.block->worker->note_progress();
-  } else {
+  } else if (operation.op() != abi::operation::store) {
     checks.keeping_last_read([&] { thread.block->worker->polled(thread, pc, mix(offset, *found)); });
   }
   return *found;
+}
+
+[[gnu::noinline]] std::uint64_t any_atomic(const volatile void* address, abi::atomic_form form, std::uint64_t operand,
+                                           std::uint64_t expected, Pc pc) noexcept {
+  return atomic_at(address, {form, operand, expected}, pc);
+}
+
+template <Space S, std::size_t Size, bool Writes>
+[[gnu::noinline]] void check_scalar(Offset offset, Pc pc) noexcept {
+  running_checks().plain_scalar<S, Size, Writes>(offset, pc);
+}
+
+template <Space S, std::size_t Size, bool Writes>
+[[gnu::always_inline]] inline void scalar_in(Offset offset, Pc pc) {
+  if (Size != kWordSize || !running_checks().first_access<S, Writes>(offset, pc))
+    check_scalar<S, Size, Writes>(offset, pc);
 }
 
 void fence_at(memory_order order, scope reach, Pc pc) {
@@ -126,7 +157,8 @@ inline void note_result_used() {
 
 template <std::size_t Size, bool Writes>
 void on_scalar_access(Offset offset, std::uintptr_t pc) noexcept {
-  running_checks().plain_scalar<Size, Writes>(offset, pc);
+  space_of(offset) == Space::shared ? scalar_in<Space::shared, Size, Writes>(offset, pc)
+                                    : scalar_in<Space::global, Size, Writes>(offset, pc);
 }
 
 template void on_scalar_access<1, false>(Offset, Pc) noexcept;
@@ -208,10 +240,27 @@ namespace warpcheck::abi {
 
 std::uint64_t atomic(const volatile void* address, atomic_form form, std::uint64_t operand,
                      std::uint64_t expected) noexcept {
+  using sim::Space;
   const sim::AtomicOperation operation(form, operand, expected);
-  if (operation.size() == 4) return sim::update_word<std::uint32_t>(address, operation, WARPCHECK_CALLER);
-  if (operation.size() == 8) return sim::update_word<std::uint64_t>(address, operation, WARPCHECK_CALLER);
-  return sim::atomic_at(address, operation, WARPCHECK_CALLER);
+  const sim::Offset offset = sim::offset_of(address);
+  const sim::Pc pc = WARPCHECK_CALLER;
+  const bool is_shared = sim::space_of(offset) == Space::shared;
+  if (operation.size() == 4 && sim::may_update_quickly(offset, 4)) {
+    if (!is_shared) return sim::update_word<Space::global, std::uint32_t>(offset, form, operand, expected, pc);
+    // Histograms and counters in shared memory take no further call.
+    sim::BlockChecks& checks = sim::running_checks();
+    const bool counts = operation.op() == operation::add && operation.type() < number::floating && operand != 0;
+    if (!counts || (checks.is_enabled() && !checks.counts_in_shared(offset, form, pc)))
+      return sim::update_word<Space::shared, std::uint32_t>(offset, form, operand, expected, pc);
+    --warpcheck_running.budget;
+    warpcheck_running.thread->block->worker->note_progress();
+    auto& word = *reinterpret_cast<std::uint32_t*>(sim::address_of(offset));
+    return std::exchange(word, word + static_cast<std::uint32_t>(operand));
+  }
+  if (operation.size() != 8 || !sim::may_update_quickly(offset, 8))
+    return sim::any_atomic(address, form, operand, expected, pc);
+  return is_shared ? sim::update_word<Space::shared, std::uint64_t>(offset, form, operand, expected, pc)
+                   : sim::update_word<Space::global, std::uint64_t>(offset, form, operand, expected, pc);
 }
 
 std::uint64_t use_result(std::uint64_t bits) noexcept {

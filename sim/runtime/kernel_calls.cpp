@@ -12,6 +12,15 @@
 namespace warpcheck::sim {
 namespace {
 
+[[gnu::noinline]] void unusual_barrier(Pc pc) noexcept {
+  if (warpcheck_running.tracer != nullptr) {
+    warpcheck_running.tracer->barrier(0, pc);
+    return;
+  }
+  Thread& thread = calling_thread(pc, "a barrier");
+  thread.block->worker->block_barrier(thread, pc);
+}
+
 [[gnu::noinline]] void* place_shared_variable(Block& block, const abi::shared_variable* variable, Pc pc) {
   SharedLayout& layout = block.launch->shared_layout();
   const LaunchPlan& plan = block.launch->plan();
@@ -60,17 +69,17 @@ void stop_kernel(Pc pc, Trap trap, std::string_view what) {
 namespace warpcheck::abi {
 
 void block_barrier() noexcept {
-  if (warpcheck_running.tracer != nullptr) [[unlikely]] {
-    warpcheck_running.tracer->barrier(0, WARPCHECK_CALLER);
+  // Only a GPU thread that is not being traced has an observer.
+  if (warpcheck_running.observer == nullptr || warpcheck_running.landing) [[unlikely]] {
+    sim::unusual_barrier(WARPCHECK_CALLER);
     return;
   }
-  sim::Thread& thread = sim::calling_thread(WARPCHECK_CALLER, "a barrier");
-  thread.block->worker->block_barrier(thread, WARPCHECK_CALLER, false);
+  warpcheck_running.thread->block->worker->block_barrier(*warpcheck_running.thread, WARPCHECK_CALLER);
 }
 
 std::uint64_t block_vote(bool vote) noexcept {
   sim::Thread& thread = sim::calling_thread(WARPCHECK_CALLER, "a barrier with a vote");
-  return thread.block->worker->block_barrier(thread, WARPCHECK_CALLER, vote);
+  return thread.block->worker->block_vote(thread, WARPCHECK_CALLER, vote);
 }
 
 std::uint64_t warp_collective(warp_operation op, lane_mask mask, std::uint64_t value, unsigned argument,

@@ -98,7 +98,7 @@ std::vector<Step> Tracer::run(unsigned thread, std::span<const Value> inputs) {
   Thread stand_in;
   warpcheck_running = {.stack_low = stack_low(),
                        .stack_span = Fiber::kStackSize,
-                       .stack_limit = stack_low() + Fiber::kStackReserve,
+
                        .closure = plan_.kernel.closure,
                        .thread = &stand_in,
                        .tracer = this};
