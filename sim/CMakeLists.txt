@@ -55,6 +55,8 @@ add_library(warpcheck_core OBJECT ${core_sources} platform/call_stack.cpp platfo
 target_link_libraries(warpcheck_core PUBLIC warpcheck_common ${BACKTRACE_LIBRARY} ${CMAKE_DL_LIBS})
 target_compile_options(warpcheck_core PRIVATE $<$<PLATFORM_ID:Linux>:-fno-plt -ftls-model=initial-exec>)
 
+
+
 function(warpcheck_add_runtime target parallel)
   add_library(${target} SHARED ${PROJECT_SOURCE_DIR}/sim/engine/parallel_${parallel}.cpp)
   if(parallel STREQUAL "openmp")

@@ -162,6 +162,9 @@ class alignas(kCacheLine) BlockChecks final : public BlockObserver {
   bool quick_write(Cell cell, WordState state, Pc pc, Access access);
   template <Space S, bool Writes>
   bool quick_word(Offset offset, std::size_t size, Pc pc, Access access);
+  /// Returns how many bytes, from the start, were quick.
+  template <Space S, bool Writes>
+  std::size_t quick_words(Offset offset, std::size_t size, Pc pc, Access access);
   template <Space S>
   bool record_read(Cell cell, Record found, Pc pc, Access access, Record mark);
   void slow_read(const Event& event, Cell cell, Pc pc);
@@ -286,7 +289,10 @@ class alignas(kCacheLine) BlockChecks final : public BlockObserver {
   };
   std::vector<Postponed> postponed_;
   /// The last first read of global memory by each of a few lines.
-  std::array<Offset, 16> last_reads_{};
+  struct Stride {
+    Offset offset, step;
+  };
+  std::array<Stride, 16> strides_{};
   std::size_t unlanded_copy_size_ = 0;
 
   SetNode* global_nodes_ = node_pool().nodes();

@@ -11,9 +11,9 @@ bool is_done_with_phase(const Thread& thread) {
 
 void Release::offer(Publication& publication, const Seat& writer, scope write_reach, SiteId write) {
   if (!std::exchange(is_complete_, true)) {
-    known_.clock.raise(thread_key(last_.block, last_.thread), last_.time + 1);
-    known_.clock.raise(block_key(last_.block), phase_start_);
-    if (warp_floor_ > phase_start_) known_.clock.raise(warp_key(last_.block, warp_), warp_floor_);
+    known_.clock.extend(thread_key(last_.block, last_.thread), last_.time + 1);
+    known_.clock.extend(block_key(last_.block), phase_start_);
+    if (warp_floor_ > phase_start_) known_.clock.extend(warp_key(last_.block, warp_), warp_floor_);
   }
   publication.offer(known_, writer, std::min(reach_, write_reach), write_reach <= reach_ ? write : site_);
 }

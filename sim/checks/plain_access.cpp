@@ -19,16 +19,32 @@ SpinLock& value_lock_of(Offset offset) {
 
 }  // namespace
 
+template <Space S, bool Writes>
+std::size_t BlockChecks::quick_words(Offset offset, std::size_t size, Pc pc, Access access) {
+  std::size_t done = 0;
+  while (done + kWordSize <= size && quick_word<S, Writes>(offset + done, kWordSize, pc, access)) done += kWordSize;
+  return done;
+}
+
 void BlockChecks::plain(Offset offset, std::size_t size, Pc pc, Access access) {
   if (journal_ != nullptr) tell_journal({.site = sites.intern(pc, access), .offset = offset, .size = size});
   if (!enabled_) return;
   const bool writes = access.writes();
   const bool is_shared = space_of(offset) == Space::shared;
+  std::size_t done = 0;
+  if (size > kWordSize && offset % kWordSize == 0) {
+    const auto words = is_shared ? (writes ? &BlockChecks::quick_words<Space::shared, true>
+                                           : &BlockChecks::quick_words<Space::shared, false>)
+                                 : (writes ? &BlockChecks::quick_words<Space::global, true>
+                                           : &BlockChecks::quick_words<Space::global, false>);
+    done = (this->*words)(offset, size, pc, access);
+    if (done == size) return;
+  }
   const Event event{offset, size, sites.intern(pc, access), order_.now()};
   bool is_prepared = false;
   std::unique_lock<SpinLock> value_lock;
 
-  for (Offset begin = offset, end = 0; begin < offset + size; begin = end) {
+  for (Offset begin = offset + done, end = 0; begin < offset + size; begin = end) {
     end = std::min(offset + size, (word_cell(begin) + 1) * kWordSize);
     const auto quick = [&] {
       if (writes) {

@@ -108,9 +108,10 @@ template <Space S, bool Writes>
 
   // A thread of a grid-stride loop takes steps that are too long for the processor to foresee.
   constexpr Offset kLongStep = 1024;
-  const Offset step = offset - std::exchange(last_reads_[site % last_reads_.size()], offset);
-  if (step - kLongStep < kGlobalStart) {
-    const Offset ahead = offset + 3 * step;
+  Stride& stride = strides_[site % strides_.size()];
+  const Offset step = offset - std::exchange(stride.offset, offset);
+  if (step >= kLongStep && step == std::exchange(stride.step, step)) {
+    const Offset ahead = offset + 6 * step;
     __builtin_prefetch(address_of(ahead));
     __builtin_prefetch(plane_entry(Plane::reads, word_cell(ahead)), 1);
     __builtin_prefetch(state_entry(ahead));

@@ -14,7 +14,9 @@ constexpr bool only_counts(Access access) {
 
 template <Space S>
 [[gnu::always_inline]] inline bool BlockChecks::only_updates_conflict(Offset word) const {
-  const auto is_settled = [&](Plane plane) { return order_.is_settled(S, record_at(plane, word_cell(word)).load()); };
+  const auto is_settled = [&](Plane plane) __attribute__((always_inline)) {
+    return order_.is_settled(S, record_at(plane, word_cell(word)).load());
+  };
   return is_settled(Plane::reads) && is_settled(Plane::strong_reads) &&
          ((state_at(word) & kWritten) == 0 || is_settled(Plane::writes));
 }

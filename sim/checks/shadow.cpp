@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <future>
 #include <mutex>
 #include <span>
+#include <vector>
 
 #include "sim/platform/virtual_memory.hpp"
 
@@ -103,6 +105,20 @@ void use_huge_pages(Offset offset, std::size_t size) {
     const std::uintptr_t lead = reinterpret_cast<std::uintptr_t>(begin) % kHugePage;
     if (length >= kHugePage) prefer_huge_pages(static_cast<std::byte*>(begin) - lead, length + lead);
   });
+}
+
+void map_in_parallel(Plane plane, const Allocation& buffer, unsigned cores) {
+  constexpr Offset kStep = Offset{1} << 20U;
+  if (buffer.size > kLargestDenseBuffer) return;
+  std::atomic<Offset> next{0};
+  std::vector<std::future<void>> helpers(cores);
+  // The caller is on a fiber, which a task of the scheduler's must not be.
+  for (std::future<void>& helper : helpers) {
+    helper = std::async(std::launch::async, [&] {
+      for (Offset start = next.fetch_add(kStep); start < buffer.size; start = next.fetch_add(kStep))
+        record_at(plane, word_cell(buffer.offset + start)).fetch_add(0);
+    });
+  }
 }
 
 void wipe(Offset offset, std::size_t size) {

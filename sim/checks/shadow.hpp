@@ -91,7 +91,11 @@ void prepare_shadow(const Allocation& extent, Offset offset, std::size_t size, W
 void add_flags(Offset offset, WordState flags);
 /// Notes that the host wrote the range.
 void mark_filled(Offset offset, std::size_t size);
+/// Beyond this size a buffer is often a pool of which little is used, and huge pages would waste memory.
+inline constexpr std::size_t kLargestDenseBuffer = std::size_t{1} << 30U;
 void use_huge_pages(Offset offset, std::size_t size);
+/// Gives memory to a plane's cells for a dense buffer, before they are first used.
+void map_in_parallel(Plane plane, const Allocation& buffer, unsigned cores);
 /// Forgets a range of global memory and its contents.
 void wipe(Offset offset, std::size_t size);
 /// Sends every later access to the range down the slow path, where its bounds are looked up.

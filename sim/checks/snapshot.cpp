@@ -1,4 +1,5 @@
 #include "sim/checks/snapshot.hpp"
+#include "sim/engine/running.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -32,6 +33,7 @@ void restore(void* place, const Array& saved) {
 void Snapshot::save_group(Offset group) {
   const auto [entry, is_new] = groups_.try_emplace(group);
   if (!is_new) return;
+  if (cores_ > 1) note_spread(group);
   Group& saved = entry->second;
   const WordState flags = flags_of(group);
   std::memcpy(saved.data.data(), address_of(group), sizeof saved.data);
@@ -45,6 +47,24 @@ void Snapshot::save_group(Offset group) {
     if (saved.byte_cells) {
       std::copy_n(plane_entry(plane, byte_cell(group)), kGroupSize, saved.byte_cells->at(index).begin());
     }
+  }
+}
+
+// If a few blocks range over a whole buffer, this one thread would have to map its whole shadow, a page at a time.
+void Snapshot::note_spread(Offset group) {
+  constexpr Offset kRegion = Offset{1} << 20U;
+  constexpr std::size_t kWidelySpread = 6;
+  if (!regions_.insert(group / kRegion).second) return;
+  const Allocation* buffer = allocations().holding(group, 1);
+  if (buffer == nullptr) return;
+  auto& [regions, first_group] = spread_.try_emplace(buffer->offset, 0, group).first->second;
+  if (++regions != kWidelySpread) return;
+  const OutsideKernel mapping;
+  const WordState flags = flags_of(first_group);
+  for (const Plane plane : kPlanes) {
+    const bool is_touched =
+        (flags & kWhole) != 0 && in_use(plane, flags) && *plane_entry(plane, word_cell(first_group)) != 0;
+    if (is_touched) map_in_parallel(plane, *buffer, cores_);
   }
 }
 

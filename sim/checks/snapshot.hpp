@@ -24,6 +24,9 @@ class Snapshot {
   Snapshot& operator=(const Snapshot&) = delete;
   ~Snapshot();
 
+  /// Says that the launch is large, and will run on this many cores.
+  void expect_cores(unsigned cores) { cores_ = cores; }
+
   /// Call before each access.
   void save(Offset offset, std::size_t size) {
     if (space_of(offset) == Space::shared) return;
@@ -51,10 +54,15 @@ class Snapshot {
     std::unique_ptr<Planes<kGroupSize>> byte_cells;
   };
   void save_group(Offset group);
+  void note_spread(Offset group);
 
   std::unordered_map<Offset, Group> groups_;
   std::unordered_set<Offset> overwritten_;
   std::array<Offset, 61> recent_{};
+  unsigned cores_ = 1;
+  std::unordered_set<Offset> regions_;
+  /// For each buffer, how many regions of it have been touched, and the first group.
+  std::unordered_map<Offset, std::pair<std::size_t, Offset>> spread_;
 };
 
 }  // namespace warpcheck::sim

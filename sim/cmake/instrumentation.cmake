@@ -7,7 +7,7 @@ set(common_flags -g1 -fPIC -fno-strict-aliasing -fwrapv -ffp-contract=off -fno-m
 set(instrument_flags ${common_flags} -fsanitize=thread -fsanitize=shift-exponent,float-cast-overflow
   -fsanitize-recover=shift-exponent,float-cast-overflow -fno-builtin-memcpy -fno-builtin-memmove -fno-builtin-memset)
 # For `--checks none`.
-set(unchecked_flags ${common_flags} -O2 -fno-plt -fno-semantic-interposition -fno-finite-loops)
+set(unchecked_flags ${common_flags} -O3 -fno-plt -fno-semantic-interposition -fno-finite-loops)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   list(APPEND instrument_flags -Og -fno-elide-constructors --param=tsan-distinguish-volatile=1 -Wno-tsan
        -fno-plt -fno-semantic-interposition -fno-finite-loops -fno-thread-jumps -fno-tree-fre -fno-tree-dse -fno-tree-sink

@@ -4,6 +4,7 @@
 #include <warpcheck/detail/abi.hpp>
 
 #include <algorithm>
+#include <bit>
 
 #include "sim/memory/arena.hpp"
 
@@ -42,7 +43,15 @@ class AtomicOperation {
 
   /// The value that it writes. Bits beyond its size are ignored.
   [[nodiscard, gnu::always_inline]] std::uint64_t apply(std::uint64_t found, Space space) const {
-    return op() == abi::operation::add && type() < abi::number::floating ? found + operand_ : apply_any(found, space);
+    if (op() != abi::operation::add) return apply_any(found, space);
+    if (type() < abi::number::floating) return found + operand_;
+    if (type() == abi::number::floating && size() == sizeof(float)) {
+      // Far from the subnormals, where a GPU adds as any processor does.
+      const float sum = std::bit_cast<float>(static_cast<std::uint32_t>(found)) +
+                        std::bit_cast<float>(static_cast<std::uint32_t>(operand_));
+      if (__builtin_fabsf(sum) > 0x1p-100F) return std::bit_cast<std::uint32_t>(sum);
+    }
+    return apply_to_real(found, space);
   }
   /// Performs it on memory that the simulator does not watch, and returns the value found.
   std::uint64_t perform_unchecked(void* address, Space space) const;

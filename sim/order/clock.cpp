@@ -1,25 +1,111 @@
 #include "sim/order/clock.hpp"
 
+#include <algorithm>
 #include <bit>
+#include <boost/container/static_vector.hpp>
 #include <tuple>
 #include <utility>
 
 namespace warpcheck::sim {
 namespace {
 
+constexpr std::uint32_t kLongestChain = 128;
+
 constexpr Clock::Key bits_above(Clock::Key key, Clock::Key bit) { return key & ~(bit | (bit - 1)); }
 
 }  // namespace
 
 Clock::Time Clock::at(Key key) const {
-  const Node* node = root_.get();
+  const Node* node = flattened(root_.get());
   if (node == nullptr) return 0;
   while (node->bit != 0) node = ((key & node->bit) != 0 ? node->one : node->zero).get();
   return node->prefix == key ? node->time : 0;
 }
 
 void Clock::raise(Key key, Time time) {
-  if (at(key) < time) root_ = merge(root_, new Node{key, 0, nullptr, nullptr, time});
+  if (at(key) < time) root_ = merge(flattened(root_.get()), new Node{key, 0, nullptr, nullptr, time});
+}
+
+void Clock::extend(Key key, Time time) {
+  if (time == 0 || newly_has([&](Key known, Time until) { return known == key && until >= time; })) return;
+  if (!root_) {
+    raise(key, time);
+    return;
+  }
+  if (root_->links == kLongestChain) root_ = flattened(root_.get());
+  root_ = new Node{key, 0, root_, root_->links > 0 ? root_->one : root_, time, root_->links + 1};
+}
+
+void Clock::pin() const {
+  const auto pin_all = [](const Node* node, const auto& recurse) -> void {
+    if (node == nullptr || node->references.fetch_or(Node::kPinned) >= Node::kPinned) return;
+    recurse(node->zero.get(), recurse);
+    recurse(node->one.get(), recurse);
+  };
+  pin_all(root_.get(), pin_all);
+}
+
+void Clock::Node::destroy(const Node* node) {
+  const Tree flat(node->flat.load(std::memory_order_relaxed), false);
+  delete node;
+}
+
+void Clock::join_different(const Clock& other) {
+  if (!root_) {
+    root_ = other.root_;
+    return;
+  }
+  const auto tree_under = [](const Tree& node) -> const Tree& { return node->links > 0 ? node->one : node; };
+  Clock shorter = root_->links < other.root_->links ? *this : other;
+  Clock longer = root_->links < other.root_->links ? other : *this;
+  const Tree& tree = tree_under(longer.root_);
+  const bool has_same_tree = tree == tree_under(shorter.root_);
+
+  // Often one chain goes on from the other.
+  constexpr std::uint32_t kSearchDepth = 16;
+  if (has_same_tree && longer.root_->links - shorter.root_->links <= kSearchDepth) {
+    const Node* link = longer.root_.get();
+    while (link->links > shorter.root_->links) link = link->zero.get();
+    if (link == shorter.root_) {
+      *this = std::move(longer);
+      return;
+    }
+  }
+  if (longer.root_->links > 0 && shorter.root_->links <= kNewest) {
+    const Tree joined = merge(tree, tree_under(shorter.root_));
+    const bool adds_links = joined == tree || (longer.root_->links <= kNewest && joined == tree_under(shorter.root_));
+    if (adds_links) {
+      if (joined != tree) std::swap(shorter, longer);
+      for (const Node* link = shorter.root_.get(); link->links > 0; link = link->zero.get())
+        longer.extend(link->prefix, link->time);
+      *this = std::move(longer);
+      return;
+    }
+  }
+  root_ = merge(flattened(root_.get()), flattened(other.root_.get()));
+}
+
+const Clock::Node* Clock::flattened(const Node* node) {
+  if (node == nullptr || node->links == 0) return node;
+  boost::container::static_vector<std::pair<Key, Time>, kLongestChain> entries;
+  const Node* rest = node;
+  for (; rest->links > 0 && rest->flat.load(std::memory_order_acquire) == nullptr; rest = rest->zero.get())
+    entries.emplace_back(rest->prefix, rest->time);
+  if (rest->links > 0) rest = rest->flat.load(std::memory_order_acquire);
+  if (entries.empty()) return rest;
+
+  std::ranges::sort(entries);
+  Tree made = merge(rest, tree_of({entries.data(), entries.size()}));
+  const Node* known = nullptr;
+  return node->flat.compare_exchange_strong(known, made.get(), std::memory_order_acq_rel) ? made.detach() : known;
+}
+
+Clock::Tree Clock::tree_of(std::span<const std::pair<Key, Time>> sorted) {
+  const auto [key, time] = sorted.back();
+  const Key bit = std::bit_floor(sorted.front().first ^ key);
+  if (bit == 0) return new Node{key, 0, nullptr, nullptr, time};
+  const auto ones = std::ranges::partition_point(sorted, [&](const auto& entry) { return (entry.first & bit) == 0; });
+  return new Node{bits_above(key, bit), bit, tree_of({sorted.begin(), ones}), tree_of({ones, sorted.end()}), 0};
 }
 
 Clock::Tree Clock::with_children(const Tree& branch, Tree zero, Tree one) {

@@ -26,9 +26,13 @@ constexpr Clock::Key block_key(Serial block) { return thread_key(block, 2047); }
 constexpr Clock::Key stream_key(StreamId stream) { return Clock::Key{1} << 62U | stream; }
 
 inline bool covers(const Clock& clock, const Epoch& epoch, unsigned warp_size) {
-  return !clock.empty() && (epoch.time < clock.at(thread_key(epoch.block, epoch.thread)) ||
-                            epoch.time < clock.at(block_key(epoch.block)) ||
-                            epoch.time < clock.at(warp_key(epoch.block, epoch.thread / warp_size)));
+  const auto is_enough = [&](Clock::Key key, Time time) {
+    return epoch.time < time && (key == thread_key(epoch.block, epoch.thread) || key == block_key(epoch.block));
+  };
+  return !clock.empty() &&
+         (clock.newly_has(is_enough) || epoch.time < clock.at(thread_key(epoch.block, epoch.thread)) ||
+          epoch.time < clock.at(block_key(epoch.block)) ||
+          epoch.time < clock.at(warp_key(epoch.block, epoch.thread / warp_size)));
 }
 
 }  // namespace warpcheck::sim

@@ -100,8 +100,8 @@ template <Space S, class Word>
 }
 
 template <Space S, class Word>
-[[gnu::noinline]] std::uint64_t update_word(Offset offset, abi::atomic_form form, std::uint64_t operand,
-                                            std::uint64_t expected, Pc pc) noexcept {
+[[gnu::noinline, gnu::flatten]] std::uint64_t update_word(Offset offset, abi::atomic_form form, std::uint64_t operand,
+                                                          std::uint64_t expected, Pc pc) noexcept {
   const AtomicOperation operation(form, operand, expected);
   BlockChecks& checks = running_checks();
   Thread& thread = *warpcheck_running.thread;
@@ -123,11 +123,18 @@ template <Space S, class Word>
 
 [[gnu::noinline]] std::uint64_t any_atomic(const volatile void* address, abi::atomic_form form, std::uint64_t operand,
                                            std::uint64_t expected, Pc pc) noexcept {
-  return atomic_at(address, {form, operand, expected}, pc);
+  // The scheduler's turn is no reason for an update to take the slow path, which would slow the block's later ones.
+  Thread* thread = warpcheck_running.thread;
+  const AtomicOperation operation(form, operand, expected);
+  if (warpcheck_running.observer == nullptr || thread->block->launch->plan().chooser != nullptr ||
+      warpcheck_running.lock_step || operation.size() != 4 || (offset_of(address) & ~(kGlobalStart - 4)) != 0)
+    return atomic_at(address, operation, pc);
+  before_access(*thread, offset_of(address), 4, pc, Hooked::volatile_read, 0);
+  return update_word<Space::shared, std::uint32_t>(offset_of(address), form, operand, expected, pc);
 }
 
 template <Space S, std::size_t Size, bool Writes>
-[[gnu::noinline]] void check_scalar(Offset offset, Pc pc) noexcept {
+[[gnu::noinline, gnu::flatten]] void check_scalar(Offset offset, Pc pc) noexcept {
   running_checks().plain_scalar<S, Size, Writes>(offset, pc);
 }
 

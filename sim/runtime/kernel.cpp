@@ -86,6 +86,7 @@ class KernelRun final : public Operation {
     if (Comparison* comparison = simulator_->comparison()) comparison->start_launch(*task(), remarks_);
     if (explores() && settings.enabled) explore(plan);
     if (settings.enabled && plan.blocks < kSerialLimit) {
+      plan.workers = workers_for(plan);
       trials_ = run_trials(*simulator_, *task(), plan, settings, request_.settings.seed.value_or(0));
       add_replay(trials_.found.findings);
     }
@@ -94,7 +95,10 @@ class KernelRun final : public Operation {
       return false;
     }
     plan.workers = workers_for(plan);
-    if (plan.workers > 1) simulator_->is_repeatable = false;
+    if (plan.workers > 1) {
+      simulator_->is_repeatable = false;
+      task()->before.pin();
+    }
     checks_.emplace(task(), settings);
     launch_.emplace(plan, *checks_);
     return true;

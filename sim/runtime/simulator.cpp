@@ -51,8 +51,6 @@ bool Simulator::start(const std::shared_ptr<Task>& task, std::uint64_t blocks) {
 }
 
 void* Simulator::allocate(std::size_t size, MemoryKind kind, const CallStack& where, const char* name) const {
-  // Beyond this size a buffer is often a pool of which little is used, and huge pages would waste memory.
-  constexpr std::size_t kLargestDenseBuffer = std::size_t{1} << 30U;
   const std::size_t capacity = settings_.device->global_memory;
   const bool is_on_device = kind != MemoryKind::pinned && kind != MemoryKind::managed;
   if (is_on_device && size > capacity - std::min(capacity, allocations().device_bytes_in_use())) return nullptr;

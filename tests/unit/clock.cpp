@@ -14,21 +14,26 @@ TEST_CASE("clocks agree with maps under random raises and joins, and never chang
   std::vector<Clock::Key> keys(64);
   std::ranges::generate(keys, [&] { return random() >> (random() % 64); });
   std::vector<std::pair<Clock, std::map<Clock::Key, Clock::Time>>> clocks(12);
-  for (int step = 0; step < 3000; ++step) {
+  for (int step = 0; step < 60000; ++step) {
     auto& [clock, expected] = clocks[random() % clocks.size()];
     const auto [other, other_expected] = clocks[random() % clocks.size()];
-    if (random() % 16 == 0) {
+    if (random() % 64 == 0) {
       clock = {};
       expected.clear();
+    } else if (random() % 8 == 0) {
+      clock = other;
+      expected = other_expected;
     } else if (random() % 4 == 0) {
       clock.join(other);
       for (const auto& [key, time] : other_expected) expected[key] = std::max(expected[key], time);
     } else {
       const Clock::Key key = keys[random() % keys.size()];
       const auto time = static_cast<Clock::Time>(random() % 100);
-      clock.raise(key, time);
+      random() % 8 == 0 ? clock.raise(key, time) : clock.extend(key, time);
       expected[key] = std::max(expected[key], time);
     }
+    // A search turns a chain into a tree, so most steps go without one.
+    if (step % 50 != 0) continue;
     for (auto& [each, times] : clocks) {
       REQUIRE(std::ranges::all_of(
           keys, [&, &each = each, &times = times](Clock::Key key) { return each.at(key) == times[key]; }));
