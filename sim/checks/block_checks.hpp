@@ -215,6 +215,8 @@ class alignas(kCacheLine) BlockChecks final : public BlockObserver {
   /// Reports the members of `earlier` that race with the event. True if there are any.
   bool check_against(const Event& event, Record earlier);
   bool check_member(const Event& event, Record member, const Epoch& epoch);
+  /// Counts a plain access to a word of global memory as one more case of a race that has been met often.
+  bool repeats_known_race(Offset offset, SiteId site);
   [[nodiscard]] bool has_observed_latest(const Event& event) const;
   void note_race(const Event& event, Record member, finding_kind kind, severity level, SiteId culprit);
   [[nodiscard]] const Observation* hand_off_attempt(const Event& event, const Epoch& earlier) const;

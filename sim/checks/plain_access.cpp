@@ -31,6 +31,8 @@ void BlockChecks::plain(Offset offset, std::size_t size, Pc pc, Access access) {
   if (!enabled_) return;
   const bool writes = access.writes();
   const bool is_shared = space_of(offset) == Space::shared;
+  const bool is_global_word = !is_shared && access.size() == size && size >= kWordSize && offset % size == 0;
+  if (!tallies_.empty() && is_global_word && repeats_known_race(offset, sites.intern(pc, access))) return;
   std::size_t done = 0;
   if (size > kWordSize && offset % kWordSize == 0) {
     const auto words = is_shared ? (writes ? &BlockChecks::quick_words<Space::shared, true>

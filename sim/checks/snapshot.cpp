@@ -30,14 +30,19 @@ void restore(void* place, const Array& saved) {
 
 }  // namespace
 
-void Snapshot::save_group(Offset group) {
+void Snapshot::save_group(Offset group, Offset touched) {
   const auto [entry, is_new] = groups_.try_emplace(group);
   if (!is_new) return;
-  if (cores_ > 1) note_spread(group);
-  Group& saved = entry->second;
+  if (cores_ > 1) note_spread(touched);
   const WordState flags = flags_of(group);
-  std::memcpy(saved.data.data(), address_of(group), sizeof saved.data);
-  std::memcpy(saved.states.data(), state_entry(group), sizeof saved.states);
+  std::memcpy(entry->second.data.data(), address_of(group), kGroupSize);
+  std::memcpy(entry->second.states.data(), state_entry(group), kWords);
+  const auto is_blank = [&] {
+    return std::ranges::all_of(std::span(plane_entry(Plane::reads, word_cell(group)), kWords),
+                               [](Record record) { return record == 0; });
+  };
+  if ((flags & (kSplit | kWritten | kStrong)) == 0 && ((flags & kWhole) == 0 || is_blank())) return;
+  Shadow& saved = *(entry->second.shadow = std::make_unique<Shadow>());
   if ((flags & kStrong) != 0) std::memcpy(saved.controls.data(), controls_of(group), sizeof saved.controls);
   if ((flags & kSplit) != 0) saved.byte_cells = std::make_unique<Planes<kGroupSize>>();
   for (const Plane plane : kPlanes) {
@@ -51,29 +56,30 @@ void Snapshot::save_group(Offset group) {
 }
 
 // If a few blocks range over a whole buffer, this one thread would have to map its whole shadow, a page at a time.
-void Snapshot::note_spread(Offset group) {
+void Snapshot::note_spread(Offset touched) {
   constexpr Offset kRegion = Offset{1} << 20U;
   constexpr std::size_t kWidelySpread = 6;
-  if (!regions_.insert(group / kRegion).second) return;
-  const Allocation* buffer = allocations().holding(group, 1);
+  if (!regions_.insert(touched / kRegion).second) return;
+  const Allocation* buffer = allocations().holding(touched, 1);
   if (buffer == nullptr) return;
-  auto& [regions, first_group] = spread_.try_emplace(buffer->offset, 0, group).first->second;
+  auto& [regions, first] = spread_.try_emplace(buffer->offset, 0, touched).first->second;
   if (++regions != kWidelySpread) return;
   const OutsideKernel mapping;
-  const WordState flags = flags_of(first_group);
+  const WordState flags = state_at(first);
   for (const Plane plane : kPlanes) {
-    const bool is_touched =
-        (flags & kWhole) != 0 && in_use(plane, flags) && *plane_entry(plane, word_cell(first_group)) != 0;
+    const bool is_touched = (flags & kWhole) != 0 && in_use(plane, flags) && *plane_entry(plane, word_cell(first)) != 0;
     if (is_touched) map_in_parallel(plane, *buffer, cores_);
   }
 }
 
 Snapshot::~Snapshot() {
   static constexpr Planes<kGroupSize> kUnused{};
-  for (const auto& [group, saved] : groups_) {
+  static const Shadow blank{};
+  for (const auto& [group, contents] : groups_) {
     const WordState flags = flags_of(group);
-    restore(address_of(group), saved.data);
-    restore(state_entry(group), saved.states);
+    restore(address_of(group), contents.data);
+    restore(state_entry(group), contents.states);
+    const Shadow& saved = contents.shadow ? *contents.shadow : blank;
     if ((flags & kStrong) != 0) restore(controls_of(group), saved.controls);
     for (const Plane plane : kPlanes) {
       if (!in_use(plane, flags)) continue;

@@ -32,7 +32,7 @@ class Snapshot {
     if (space_of(offset) == Space::shared) return;
     for (Offset group = offset / kGroupSize * kGroupSize; group < offset + size; group += kGroupSize) {
       Offset& recent = recent_.at(group / kGroupSize % recent_.size());
-      if (std::exchange(recent, group) != group) save_group(group);
+      if (std::exchange(recent, group) != group) save_group(group, std::max(group, offset));
     }
   }
 
@@ -46,22 +46,25 @@ class Snapshot {
   template <std::size_t Cells>
   using Planes = std::array<std::array<Record, Cells>, std::size(kPlanes)>;
 
-  struct Group {
-    std::array<std::byte, kGroupSize> data;
-    std::array<WordState, kWords> states;
+  struct Shadow {
     std::array<Control, kWords> controls;
     Planes<kWords> word_cells;
     std::unique_ptr<Planes<kGroupSize>> byte_cells;
   };
-  void save_group(Offset group);
-  void note_spread(Offset group);
+  struct Group {
+    std::array<std::byte, kGroupSize> data;
+    std::array<WordState, kWords> states;
+    std::unique_ptr<Shadow> shadow;  ///< none if it was blank
+  };
+  void save_group(Offset group, Offset touched);
+  void note_spread(Offset touched);
 
   std::unordered_map<Offset, Group> groups_;
   std::unordered_set<Offset> overwritten_;
   std::array<Offset, 61> recent_{};
   unsigned cores_ = 1;
   std::unordered_set<Offset> regions_;
-  /// For each buffer, how many regions of it have been touched, and the first group.
+  /// For each buffer, how many regions of it have been touched, and the first place.
   std::unordered_map<Offset, std::pair<std::size_t, Offset>> spread_;
 };
 
