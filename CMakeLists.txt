@@ -4,6 +4,8 @@ project(warpcheck VERSION 0.1.0 LANGUAGES CXX)
 set(WARPCHECK_PARALLEL tbb CACHE STRING "What spreads blocks over cores: tbb or openmp")
 set_property(CACHE WARPCHECK_PARALLEL PROPERTY STRINGS tbb openmp)
 option(WARPCHECK_TESTS "Build the tests and the examples" OFF)
+option(WARPCHECK_SMALL_ARENA "Simulate 4 GiB of device memory only, to run under qemu or ThreadSanitizer" OFF)
+set(WARPCHECK_SANITIZE "" CACHE STRING "Check the simulator itself: thread or address")
 option(WARPCHECK_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)

@@ -39,8 +39,9 @@ target_include_directories(warpcheck_internals INTERFACE ${PROJECT_SOURCE_DIR} $
                            ${PROJECT_BINARY_DIR}/generated)
 target_include_directories(warpcheck_internals SYSTEM INTERFACE ${PROJECT_BINARY_DIR}/generated/system
                            ${XXHASH_INCLUDE_DIR})
-target_compile_definitions(warpcheck_internals INTERFACE XXH_INLINE_ALL)
-target_link_libraries(warpcheck_internals INTERFACE warpcheck_warnings Boost::headers CLI11::CLI11 fmt::fmt
+target_compile_definitions(warpcheck_internals INTERFACE XXH_INLINE_ALL
+  $<$<BOOL:${WARPCHECK_SMALL_ARENA}>:WARPCHECK_SMALL_ARENA>)
+target_link_libraries(warpcheck_internals INTERFACE warpcheck_warnings Boost::headers CLI11::CLI11 $<IF:$<BOOL:${CMAKE_CROSSCOMPILING}>,fmt::fmt-header-only,fmt::fmt>
                       nlohmann_json::nlohmann_json Threads::Threads)
 
 file(GLOB common_sources CONFIGURE_DEPENDS explore/*.cpp options/*.cpp record/*.cpp report/*.cpp ../models/*.cpp)
@@ -56,6 +57,15 @@ target_link_libraries(warpcheck_core PUBLIC warpcheck_common ${BACKTRACE_LIBRARY
 target_compile_options(warpcheck_core PRIVATE $<$<PLATFORM_ID:Linux>:-fno-plt -ftls-model=initial-exec>)
 
 
+
+# To either sanitizer, the fibers of a worker are one thread with one stack, so it is not to follow calls.
+set(sanitize_thread -fsanitize=thread --param=tsan-instrument-func-entry-exit=0 -Wno-tsan)
+set(sanitize_address -fsanitize=address,undefined -fsanitize-undefined-trap-on-error --param=asan-stack=0)
+if(WARPCHECK_SANITIZE)
+  target_compile_options(warpcheck_core PRIVATE -g1 ${sanitize_${WARPCHECK_SANITIZE}})
+  target_link_options(warpcheck_core INTERFACE -fsanitize=${WARPCHECK_SANITIZE})
+  target_compile_definitions(warpcheck_core INTERFACE $<$<STREQUAL:${WARPCHECK_SANITIZE},thread>:WARPCHECK_UNDER_TSAN>)
+endif()
 
 function(warpcheck_add_runtime target parallel)
   add_library(${target} SHARED ${PROJECT_SOURCE_DIR}/sim/engine/parallel_${parallel}.cpp)

@@ -10,20 +10,38 @@ target_link_libraries(unit_tests PRIVATE doctest_main warpcheck_driver)
 add_test(NAME unit COMMAND unit_tests)
 
 # Kernel lambdas, on the runtime as configured and on one built with the other library.
+file(GLOB kernel_sources CONFIGURE_DEPENDS kernels/*.cpp)
+add_library(kernel_cases OBJECT ${kernel_sources})
+target_link_libraries(kernel_cases PRIVATE doctest_main warpcheck::checked)
+add_executable(kernel_tests $<TARGET_OBJECTS:kernel_cases>)
+target_link_libraries(kernel_tests PRIVATE doctest_main warpcheck::checked)
+add_test(NAME kernels.${WARPCHECK_PARALLEL} COMMAND kernel_tests)
+
+# The fast checks and the reduced search, against the axioms and against ThreadSanitizer.
+add_executable(reference_tests reference/axioms.cpp reference/sanitizer.cpp)
+target_link_libraries(reference_tests PRIVATE doctest_main warpcheck::checked warpcheck_common)
+add_test(NAME reference.axioms COMMAND reference_tests --source-file=*/axioms.cpp)
+
+if(CMAKE_CROSSCOMPILING)
+  return()
+endif()
+
+add_executable(tsan_oracle reference/tsan_oracle.cpp)
+target_compile_options(tsan_oracle PRIVATE -fsanitize=thread -O1)
+target_link_options(tsan_oracle PRIVATE -fsanitize=thread -pthread)
+target_link_libraries(tsan_oracle PRIVATE warpcheck_warnings)
+target_include_directories(tsan_oracle PRIVATE ../include)
+# ThreadSanitizer fails to start where addresses are randomized as widely as recent kernels do.
+add_test(NAME reference.sanitizer COMMAND sh -c [["$@" | "$0" --source-file=*/sanitizer.cpp]]
+  $<TARGET_FILE:reference_tests> $<IF:$<PLATFORM_ID:Linux>,setarch$<SEMICOLON>-R,env> $<TARGET_FILE:tsan_oracle> COMMAND_EXPAND_LISTS)
+
 set(other_parallel tbb openmp)
 list(REMOVE_ITEM other_parallel ${WARPCHECK_PARALLEL})
 warpcheck_add_runtime(other_runtime ${other_parallel})
 set_target_properties(other_runtime PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${other_parallel})
 warpcheck_add_interface(other_checked other_runtime)
-
-file(GLOB kernel_sources CONFIGURE_DEPENDS kernels/*.cpp)
-add_library(kernel_cases OBJECT ${kernel_sources})
-target_link_libraries(kernel_cases PRIVATE doctest_main warpcheck::checked)
-add_executable(kernel_tests $<TARGET_OBJECTS:kernel_cases>)
 add_executable(other_kernel_tests $<TARGET_OBJECTS:kernel_cases>)
-target_link_libraries(kernel_tests PRIVATE doctest_main warpcheck::checked)
 target_link_libraries(other_kernel_tests PRIVATE doctest_main other_checked)
-add_test(NAME kernels.${WARPCHECK_PARALLEL} COMMAND kernel_tests)
 add_test(NAME kernels.${other_parallel} COMMAND other_kernel_tests)
 
 set(WARPCHECK_LITMUS "" CACHE PATH "A folder of litmus suites, each with an expected.csv")

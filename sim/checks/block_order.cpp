@@ -224,7 +224,7 @@ void BlockOrder::fence(const Meaning& meaning, SiteId site) {
 
 void BlockOrder::read(Offset offset, const Publication* publication, const Meaning& meaning, SiteId site) {
   if (publication != nullptr) {
-    Observed seen = publication->observe(seat_of(now()), meaning.reach, site);
+    Observed seen = publication->observe(seat_of(now()), meaning.reach, site, space_of(offset) == Space::shared);
     ThreadSync& state = sync(thread_);
     state.observed.join(seen);
     if (rules_->observation_orders && state.last_read_at == offset) seen.join(state.last_read);

@@ -107,6 +107,7 @@ const BlockChecks::Observation* BlockChecks::hand_off_attempt(const Event& event
   return find_observation(event, [&](const Observation& seen) {
     if (word_cell(seen.offset) == word_cell(event.offset)) return false;
     const Space space = space_of(seen.offset);
+    if (space == Space::shared && earlier.block != order_.serial()) return false;
     const abi::operation op = sites.access(seen.site).op();
     const bool is_flag_or_lock = op <= abi::operation::compare_exchange;
     const Cell cell = (state_at(seen.offset) & kSplit) != 0 ? byte_cell(seen.offset) : word_cell(seen.offset);

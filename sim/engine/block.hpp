@@ -36,7 +36,7 @@ enum class ThreadState : std::uint8_t {
   exited
 };
 
-struct alignas(kCacheLine) Thread {
+struct alignas(kCacheLine / 2) Thread {
   Block* block = nullptr;
   Fiber fiber;  ///< none until it starts
   Pc waits_at = 0;

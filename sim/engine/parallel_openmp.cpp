@@ -1,12 +1,15 @@
 
 
+#include "sim/engine/fork_join.hpp"
 #include "sim/engine/parallel.hpp"
 
 namespace warpcheck::sim {
 
 void run_on_cores(unsigned count, const std::function<void(unsigned)>& work) {
+  fork_and_join(work, [&](const auto& each) {
 #pragma omp parallel for num_threads(count) schedule(static, 1)
-  for (unsigned index = 0; index < count; ++index) work(index);
+    for (unsigned index = 0; index < count; ++index) each(index);
+  });
 }
 
 }  // namespace warpcheck::sim

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <map>
 
+#include "sim/engine/fork_join.hpp"
 #include "sim/engine/parallel.hpp"
 #include "sim/platform/cores.hpp"
 
@@ -16,7 +17,7 @@ void run_on_cores(unsigned count, const std::function<void(unsigned)>& work) {
   static auto& arenas = *new std::map<unsigned, tbb::task_arena>;
   const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, std::max(count, available_cores()));
   arenas.try_emplace(count, static_cast<int>(count)).first->second.execute([&] {
-    tbb::parallel_for(0U, count, work, tbb::simple_partitioner());
+    fork_and_join(work, [&](const auto& each) { tbb::parallel_for(0U, count, each, tbb::simple_partitioner()); });
   });
 }
 

@@ -43,6 +43,17 @@ class BlockStore {
   std::vector<Block*> free_;
 };
 
+/// Workers are never destroyed.
+struct Roll {
+  std::mutex mutex;
+  std::vector<const Worker*> workers;
+};
+
+Roll& roll() {
+  static auto* const all = new Roll;
+  return *all;
+}
+
 BlockStore& block_store() {
   static auto* const store = new BlockStore;
   return *store;
@@ -50,7 +61,17 @@ BlockStore& block_store() {
 
 }  // namespace
 
-Worker::Worker() : fibers_(&fiber_main) {}
+Worker::Worker() : fibers_(&fiber_main) {
+  const std::scoped_lock lock(roll().mutex);
+  roll().workers.push_back(this);
+}
+
+std::vector<std::uint64_t> Worker::all_pulses() {
+  const std::scoped_lock lock(roll().mutex);
+  std::vector<std::uint64_t> pulses(roll().workers.size());
+  std::ranges::transform(roll().workers, pulses.begin(), &Worker::pulse);
+  return pulses;
+}
 
 void Worker::assign(Launch& launch) {
   launch_ = &launch;

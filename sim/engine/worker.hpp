@@ -30,6 +30,8 @@ class alignas(kCacheLine) Worker {
 
   /// Changes often while the worker works, and only between accesses.
   [[nodiscard]] std::uint64_t pulse() const { return pulse_.load(); }
+  /// The pulse of each worker that there has been.
+  static std::vector<std::uint64_t> all_pulses();
   static bool is_working(std::uint64_t pulse) { return pulse % 2 == 1; }
   void beat() { pulse_.store(pulse_.load(std::memory_order_relaxed) + 2, std::memory_order_release); }
 
@@ -145,7 +147,7 @@ namespace warpcheck::sim {
   if (!block.ready.empty()) {
     const auto* stack = static_cast<const std::byte*>(block.ready.front()->fiber.context);
     __builtin_prefetch(stack);
-    __builtin_prefetch(stack + kCacheLine);
+    __builtin_prefetch(stack + kCacheLine / 2);
   }
   warpcheck_running.stack_low = next.fiber.stack_low;
   enter_routinely(next, block);

@@ -12,12 +12,18 @@ namespace warpcheck::sim {
 /// A distance in bytes from the start of the arena.
 using Offset = std::uint64_t;
 
+#ifdef WARPCHECK_SMALL_ARENA
+// With its shadow, this fits the low 512 GiB that ThreadSanitizer leaves a program, and qemu can keep track of it.
+inline constexpr std::uintptr_t kArenaBase = 0x10'0000'0000;
+inline constexpr Offset kArenaSize = Offset{1} << 33U;
+#else
 inline constexpr std::uintptr_t kArenaBase = 0x2000'0000'0000;
 inline constexpr Offset kArenaSize = Offset{1} << 38U;
+#endif
 
 /// The arena starts with one slot of shared memory per resident block; global memory follows.
 inline constexpr Offset kSlotSize = Offset{1} << 21U;
-inline constexpr Offset kGlobalStart = Offset{1} << 35U;
+inline constexpr Offset kGlobalStart = kArenaSize > Offset{1} << 35U ? Offset{1} << 35U : kArenaSize / 2;
 inline constexpr Offset kSlotCount = kGlobalStart / kSlotSize;
 
 /// Allocations and shared variables start on a boundary of this many bytes, as `cudaMalloc`'s do.

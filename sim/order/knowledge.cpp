@@ -58,7 +58,7 @@ void Publication::prune(bool (*has_finished)(Serial)) {
   local_.erase(std::remove_if(local_.begin(), local_.end(), is_dead), local_.end());
 }
 
-Observed Publication::observe(const Seat& reader, scope reach, SiteId read) const {
+Observed Publication::observe(const Seat& reader, scope reach, SiteId read, bool is_in_shared) const {
   Observed seen{{}, missed_, {read, read, read, read}};
   const auto take = [&](const Clock& offered, scope distance) {
     if (distance <= reach) {
@@ -72,7 +72,8 @@ Observed Publication::observe(const Seat& reader, scope reach, SiteId read) cons
     if (device_limiter_ != 0) seen.missed.join(to_device_, device_limiter_);
     return seen;
   }
-  take(to_device_, scope::device);
+  // In shared memory every offer is a local one too.
+  if (!is_in_shared) take(to_device_, scope::device);
   const auto block_of = [](const LocalOffer& offer) { return offer.writer.block; };
   for (auto offer = std::ranges::lower_bound(local_, reader.block, {}, block_of);
        offer != local_.end() && offer->writer.block == reader.block; ++offer) {

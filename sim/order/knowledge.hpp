@@ -71,7 +71,7 @@ class Publication {
   void offer(const Knowledge& released, const Seat& writer, scope reach, SiteId limiter);
   /// Drops the offers to blocks that can no longer read.
   void prune(bool (*has_finished)(Serial));
-  [[nodiscard]] Observed observe(const Seat& reader, scope reach, SiteId read) const;
+  [[nodiscard]] Observed observe(const Seat& reader, scope reach, SiteId read, bool is_in_shared) const;
 
  private:
   struct LocalOffer {

@@ -51,8 +51,13 @@ bool is_consistent(const Record& record) {
 
 }  // namespace
 
-Record load(const std::filesystem::path& path) {
-  const std::string text = read_file(path);
+Record load(const std::filesystem::path& path) { return parse(read_file(path), path); }
+
+std::string with_header(const std::string& body) {
+  return fmt::format("{}{}{}\n", kMagic, kVersion, checksum(body)) + body;
+}
+
+Record parse(const std::string& text, const std::filesystem::path& path) {
   if (!text.starts_with(kMagic))
     throw UsageError(fmt::format("{} is not a record from `warpcheck record`", path.string()));
   const std::string_view rest = std::string_view(text).substr(kMagic.size());
@@ -75,7 +80,7 @@ Record load(const std::filesystem::path& path) {
 void save(const Record& record, const std::filesystem::path& path) {
   std::string body;
   nlohmann::json::to_cbor(record, body);
-  replace_file(path, fmt::format("{}{}{}\n", kMagic, kVersion, checksum(body)) + body);
+  replace_file(path, with_header(body));
 }
 
 void read_dump(const std::filesystem::path& path, Record& record) {

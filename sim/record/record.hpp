@@ -53,6 +53,10 @@ struct Record {
 
 /// Throws UsageError for a file that is not a whole record of a known version, and std::system_error.
 Record load(const std::filesystem::path& path);
+/// The same for the contents of that file.
+Record parse(const std::string& text, const std::filesystem::path& path);
+/// Makes a record's CBOR the contents of its file.
+std::string with_header(const std::string& body);
 /// Writes all of it or nothing.
 void save(const Record& record, const std::filesystem::path& path);
 

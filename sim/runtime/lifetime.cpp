@@ -12,6 +12,7 @@
 
 #include "sim/checks/describe.hpp"
 #include "sim/diff/comparison.hpp"
+#include "sim/engine/worker.hpp"
 #include "sim/runtime/device_library.hpp"
 #include "sim/runtime/kernel_calls.hpp"
 #include "sim/runtime/simulator.hpp"
@@ -75,6 +76,22 @@ void catch_crashes() {
   for (const int crash : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT}) sigaction(crash, &action, nullptr);
 }
 
+/// A loop that makes no access reaches no hook, and so only this thread can end it.
+bool a_thread_is_lost() {
+  constexpr unsigned kSamplesToGiveUp = 400;
+  static auto& last = *new std::vector<std::pair<std::uint64_t, unsigned>>;
+  const std::vector<std::uint64_t> pulses = Worker::all_pulses();
+  last.resize(pulses.size());
+  bool is_lost = false;
+  for (std::size_t index = 0; index < pulses.size(); ++index) {
+    auto& [pulse, samples] = last[index];
+    samples = pulse == pulses[index] && Worker::is_working(pulse) ? samples + 1 : 0;
+    pulse = pulses[index];
+    is_lost = is_lost || samples > kSamplesToGiveUp;
+  }
+  return is_lost;
+}
+
 void watch() {
   using namespace std::chrono_literals;
   constexpr auto kPreviewPeriod = 3s;
@@ -86,6 +103,10 @@ void watch() {
     if (timeout > 0 && now - start > std::chrono::duration<double>(timeout)) {
       end_early(fmt::format("--timeout stopped the program after {} s", timeout), 0);
     }
+    if (timeout == 0 && simulator().options().checks != "none" && a_thread_is_lost())
+      end_early(
+          "a GPU thread has hardly touched memory for 20 s, and so is taken to loop for ever; --timeout lets it run on",
+          0);
     if (now < next_preview) continue;
     simulator().reporter().preview();
     next_preview = now + kPreviewPeriod;

@@ -87,6 +87,15 @@ TEST_CASE("a missing fence, however the hand-off is written") {
   data[blockIdx.x] = 1;
   const int ticket = atomicAdd(&flag, 1);
   if (ticket == 1) out[0] = data[1 - blockIdx.x];)"));
+  check_repair("a.cu", cuda_program(R"(
+  __shared__ volatile int scratch;
+  data[blockIdx.x] = 1;
+  __threadfence();
+  const int ticket = atomicAdd(&flag, 1);
+  scratch = ticket;
+  if (scratch == 1) {
+    data[1 - blockIdx.x] = 2;
+  })"));
   check_repair("a.cpp", lambda_program(R"(
     while (atomic_exchange(cells[0], 1) == 1);
     cells[1] += 1;

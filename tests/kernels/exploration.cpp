@@ -98,3 +98,16 @@ TEST_CASE("a plain launch tries stale values, but only those that the model allo
   CHECK_VERDICT(pass_index("ptx", memory_order::acq_rel), "clean");
   CHECK_VERDICT(pass_index("sc", memory_order::relaxed), "clean");
 }
+
+TEST_CASE("a plain launch tries store buffering under tso, and not under sc") {
+  const auto buffer_stores = [](const std::string& model) {
+    const device gpu({.model = model});
+    const auto cells = gpu.zeros<int>(3);
+    return gpu.launch(2, 1, [cells = cells.data()](thread t) {
+      atomic_store(cells[t.global_x()], 1);
+      if (atomic_load(cells[1 - t.global_x()]) == 0 && atomic_add(cells[2], 1) == 1) cells[3] = 1;
+    });
+  };
+  CHECK_VERDICT(buffer_stores("tso"), "out-of-bounds");
+  CHECK_VERDICT(buffer_stores("sc"), "clean");
+}

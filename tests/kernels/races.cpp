@@ -173,3 +173,51 @@ TEST_CASE("a finding names the user's lines, threads and memory") {
   CHECK(race.memory.ends_with("races.cpp:" + std::to_string(allocation_line)));
   CHECK(found.json().find(R"("kind": "data-race")") != std::string::npos);
 }
+
+TEST_CASE_TEMPLATE("a lock that only one of two threads fails to acquire is found, whichever it is", Careless,
+                   std::integral_constant<unsigned, 0>, std::integral_constant<unsigned, 1>) {
+  const device gpu;
+  for (const unsigned blocks : {1U, 2U}) {
+    const auto cells = gpu.zeros<int>(2);
+    const report found = gpu.launch(blocks, 3 - blocks, [cells = cells.data()](thread t) {
+      while (atomic_cas(cells[0], 0, 1) != 0) {
+      }
+      if (t.global_x() != Careless::value) atomic_fence();
+      cells[1] += 1;
+      atomic_fence();
+      atomic_store(cells[0], 0);
+    });
+    CHECK_VERDICT(found, "data-race");
+    CHECK(mentions(found, "lacks its acquire"));
+  }
+}
+
+TEST_CASE("updates that a block makes together each get a slot, and still race with a plain read") {
+  constexpr unsigned kThreads = 4 * kLargeGrid * kBlock;
+  const device gpu = on_four_workers();
+  for (const bool peeks : {false, true}) {
+    const auto length = gpu.zeros<unsigned>(1);
+    const auto queue = gpu.zeros<unsigned>(kThreads);
+    CHECK_VERDICT(gpu.launch(kThreads / kBlock, kBlock,
+                             [=, length = length.data(), queue = queue.data()](thread t) {
+                               const unsigned slot = atomic_add(*length, 1);
+                               queue[slot] = peeks && t.global_x() == kThreads / 2 ? *length : 1;
+                             }),
+                  peeks ? "data-race" : "clean");
+    if (!peeks) CHECK(queue.read() == std::vector(kThreads, 1U));
+  }
+}
+
+TEST_CASE("counting in shared memory still races with one thread's own read of its count") {
+  const device gpu;
+  const auto out = gpu.zeros<unsigned>(1);
+  CHECK_VERDICT(gpu.launch(kLargeGrid, kBlock,
+                           [out = out.data()](thread t) {
+                             WARPCHECK_SHARED(count, unsigned);
+                             if (t.rank() == 0) count = 0;
+                             t.sync_block();
+                             atomic_add(count, 1);
+                             if (t.global_x() == kLargeGrid / 2 * kBlock) *out = count;
+                           }),
+                "data-race");
+}
