@@ -106,7 +106,7 @@ function(warpcheck_add_interface target runtime)
   target_compile_options(${target} INTERFACE ${instrument_flags})
   # As a library, CMake would give the runtime's path relative to the build directory.
   target_link_options(${target} INTERFACE ${link_flags} $<$<NOT:$<PLATFORM_ID:Darwin>>:LINKER:--no-as-needed>
-    $<TARGET_FILE:${runtime}>)
+    $<TARGET_FILE:$<TARGET_NAME:${runtime}>>)
   target_link_libraries(${target} INTERFACE warpcheck_hooks)
   add_dependencies(${target} ${runtime})
 endfunction()

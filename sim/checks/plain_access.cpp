@@ -116,7 +116,7 @@ void BlockChecks::slow_write(const Event& event, Cell cell) {
   // After a race of equal values, what either thread does next must still be checked against the other's store.
   Record rival = write_races ? write & ~kMarkBit : 0;
   if ((state_at(offset) & kStrong) != 0) {
-    check_against(event, std::exchange(*plane_entry(Plane::strong_reads, cell), 0));
+    check_against(event, record_at(Plane::strong_reads, cell).exchange(0));
     const Record strong_write = *plane_entry(Plane::strong_writes, cell);
     if (check_against(event, strong_write) && !is_set(strong_write) && sites.access(site_of(strong_write)).is_plain()) {
       if (rival == 0 || order_.epoch_of(space, strong_write).block != order_.serial()) rival = strong_write;

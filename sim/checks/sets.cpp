@@ -127,11 +127,13 @@ void BlockChecks::settle_if_marked(Offset offset, std::size_t size) {
 // Runs before the block releases or acquires, so a write by another block that the reader does not know is a race.
 // The block's own writes settle the reads first.
 void BlockChecks::settle_deferred(Space space) {
-  for (const auto& [deferred_cell, record] : deferred_[space]) {
+  for (const DeferredRead& read : deferred_[space]) {
+    const Cell deferred_cell = read.cell;
+    const Record record = read.record;
     const Offset offset = offset_of_cell(deferred_cell);
     const Event event{offset, deferred_cell < kWordCount ? kWordSize : 1, site_of(record),
                       order_.epoch_of(space, record)};
-    const auto add_to = [&, record = record](Cell cell) {
+    const auto add_to = [&](Cell cell) {
       const auto reads = record_at(Plane::reads, cell);
       for (Record found = reads.load(); found != kSplitRecord;) {
         const Record joined = with_member(space, found, record);

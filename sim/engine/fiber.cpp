@@ -1,8 +1,14 @@
 #include "sim/engine/fiber.hpp"
 
+#include <utility>
 #include "sim/platform/virtual_memory.hpp"
 
 namespace warpcheck::sim {
+
+void FiberPool::move_to_this_thread() {
+  if (std::exchange(thread_, std::this_thread::get_id()) == std::this_thread::get_id()) return;
+  for (Fiber& fiber : idle_) fiber.context = make_context(fiber.stack_top(), entry_);
+}
 
 void FiberPool::grow() {
   constexpr std::size_t kStacksPerSlab = 256;

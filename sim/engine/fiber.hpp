@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include <thread>
 #include <vector>
 
 #include "sim/platform/context_switch.hpp"
@@ -42,10 +43,14 @@ class FiberPool {
   /// For a fiber that was abandoned in the middle of a kernel.
   void restart(const Fiber& fiber) { idle_.push_back({make_context(fiber.stack_top(), entry_), fiber.stack_low}); }
 
+  /// A suspended fiber may hold the address of a thread-local variable, so another OS thread has to start it afresh.
+  void move_to_this_thread();
+
  private:
   void grow();
 
   void (*entry_)();
+  std::thread::id thread_;
   std::size_t count_ = 0;
   std::vector<Fiber> idle_;
   std::byte* slab_ = nullptr;

@@ -189,6 +189,7 @@ void Worker::work() {
   constexpr unsigned kRoundsPerHostTurn = 16384;
   // The worker that this one waits for may have no core.
   constexpr unsigned kRoundsPerYield = 64;
+  fibers_.move_to_this_thread();
   launch_->worker_entered();
   busy_ = true;
   ++pulse_;
@@ -231,6 +232,7 @@ void Worker::work() {
 }
 
 Worker::Poll Worker::poll_once(bool prove) {
+  fibers_.move_to_this_thread();
   // The launch may have stopped before this worker had a core. Work that it has yet to start is no deadlock.
   admit();
   progressed_ =

@@ -12,12 +12,15 @@ namespace warpcheck::sim {
 /// A distance in bytes from the start of the arena.
 using Offset = std::uint64_t;
 
-#ifdef WARPCHECK_SMALL_ARENA
-// With its shadow, this fits the low 512 GiB that ThreadSanitizer leaves a program, and qemu can keep track of it.
+#if defined(WARPCHECK_SMALL_ARENA) && defined(__x86_64__)
+// With its shadow, this fits the low 512 GiB that ThreadSanitizer leaves a program.
 inline constexpr std::uintptr_t kArenaBase = 0x10'0000'0000;
-inline constexpr Offset kArenaSize = Offset{1} << 33U;
 #else
 inline constexpr std::uintptr_t kArenaBase = 0x2000'0000'0000;
+#endif
+#ifdef WARPCHECK_SMALL_ARENA
+inline constexpr Offset kArenaSize = Offset{1} << 33U;
+#else
 inline constexpr Offset kArenaSize = Offset{1} << 38U;
 #endif
 

@@ -18,11 +18,11 @@ double approximate(double value, double relative, double absolute) noexcept {
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): the compiler and the linker set the names
 extern "C" {
 
-WARPCHECK_API void __ubsan_handle_shift_out_of_bounds() {
+WARPCHECK_API void __ubsan_handle_shift_out_of_bounds(void* /*place*/, void* /*value*/, void* /*shift*/) {
   warpcheck::sim::give_notice(WARPCHECK_CALLER,
                               "a shift by the whole width or more, which a GPU clamps and this CPU wraps");
 }
-WARPCHECK_API void __ubsan_handle_float_cast_overflow() {
+WARPCHECK_API void __ubsan_handle_float_cast_overflow(void* /*place*/, void* /*value*/) {
   warpcheck::sim::give_notice(WARPCHECK_CALLER,
                               "a float does not fit its integer type, which a GPU saturates and this CPU may not");
 }

@@ -53,7 +53,8 @@ class Writer {
   }
   Writer& put(const void* data, std::size_t size) {
     constexpr std::uint64_t kLargestRecord = std::uint64_t{1} << 31U;
-    if ((written_ += size) > kLargestRecord) give_up("a record holds at most 2 GiB: use a smaller input");
+    written_ += size;
+    if (written_ > kLargestRecord) give_up("a record holds at most 2 GiB: use a smaller input");
     if (file_ == nullptr || std::fwrite(data, 1, size, file_) != size) give_up("the record cannot be written");
     return *this;
   }

@@ -33,8 +33,12 @@ constexpr std::array kMutations{
     Mutation{"relaxed", "memory_order_(acquire|release)", "memory_order_relaxed"},
     Mutation{"plain", R"(atomic(Add|Or|Max|Inc|Exch|CAS)(?:_block)?\()", "plain$1("}};
 
-/// Changes that leave a program correct, by its name and the start of the changed text. Model-labelled.
-const std::set<std::string> kNotNeeded{};
+/// Changes that leave a program correct, or that CUDA has no function for. Model-labelled.
+const std::set<std::string> kNotNeeded{
+    "last_block_no_acquire.ok.cu:26 narrowed",  // only the last block adds
+    "half_cas_past_end.ok.cu:18 narrowed",      // there is no atomicCAS_block for 16 bits
+    "08-lock-step:12 removed",                  // each lane clears only its own cell
+};
 
 std::size_t count_caught(const fs::path& path, const std::string& source, const std::string& argument = "") {
   const Workspace workspace;

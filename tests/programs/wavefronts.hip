@@ -11,7 +11,7 @@ __global__ void count_lanes(unsigned long* totals, float* most) {
   int sum = 1;
   for (int distance = warpSize / 2; distance > 0; distance /= 2) sum += __shfl_xor(sum, distance);
   const unsigned long long odd = __ballot(hipThreadIdx_x % 2);
-  if (__lane_id() == 63) atomicAdd(totals, static_cast<unsigned long>(sum + __popcll(odd)));
+  if (__lane_id() == 63) atomicAdd(totals, static_cast<unsigned long>(sum) + __popcll(odd));
   atomicMax(most, static_cast<float>(threadIdx.x));
 }
 

@@ -34,9 +34,8 @@ TEST_CASE("clocks agree with maps under random raises and joins, and never chang
     }
     // A search turns a chain into a tree, so most steps go without one.
     if (step % 50 != 0) continue;
-    for (auto& [each, times] : clocks) {
-      REQUIRE(std::ranges::all_of(
-          keys, [&, &each = each, &times = times](Clock::Key key) { return each.at(key) == times[key]; }));
+    for (auto& pair : clocks) {
+      REQUIRE(std::ranges::all_of(keys, [&](Clock::Key key) { return pair.first.at(key) == pair.second[key]; }));
     }
   }
 }
