@@ -34,6 +34,10 @@ add_library(warpcheck_warnings INTERFACE)
 target_compile_options(warpcheck_warnings INTERFACE -Wall -Wextra -Wshadow -Wno-missing-field-initializers
                        $<$<BOOL:${WARPCHECK_WERROR}>:-Werror>)
 
+# Clang 19 warns of libstdc++ 12's own stable_sort.
+target_compile_options(warpcheck_warnings INTERFACE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations
+  -Wno-missing-designated-field-initializers -Wno-unknown-warning-option>)
+
 add_library(warpcheck_internals INTERFACE)
 target_include_directories(warpcheck_internals INTERFACE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include
                            ${PROJECT_BINARY_DIR}/generated)

@@ -52,6 +52,8 @@ add_executable(command_line_tests ${command_sources})
 target_link_libraries(command_line_tests PRIVATE doctest_main warpcheck_driver)
 target_compile_definitions(command_line_tests PRIVATE WARPCHECK_BUILD="${PROJECT_BINARY_DIR}"
                            WARPCHECK_SOURCE="${PROJECT_SOURCE_DIR}" WARPCHECK_LITMUS="${WARPCHECK_LITMUS}")
+# They only wait for other programs, and optimizing them would double the time to build.
+target_compile_options(command_line_tests PRIVATE -O0)
 add_dependencies(command_line_tests warpcheck)
 foreach(source IN LISTS command_sources)
   get_filename_component(name ${source} NAME_WE)

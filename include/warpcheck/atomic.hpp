@@ -25,7 +25,8 @@ WARPCHECK_ANYWHERE constexpr bool require_gpu_atomics() {
 template <class Reference>
 using operand_for = usable<std::remove_cv_t<std::remove_reference_t<Reference>>>;
 
-/// The operations of `atomic_ref` and `atomic`. `Self` says where the value lies.
+/// The operations of `atomic_ref` and `atomic`. `Self` says where the value lies. Those that assert return `auto`, so
+/// that Clang checks them at once, and names the user's line.
 template <class Self, class T, memory_order Order, scope Scope>
 class atomic_operations {
  public:
@@ -34,7 +35,7 @@ class atomic_operations {
   WARPCHECK_PRIMITIVE value_type load(memory_order order = Order, scope reach = Scope) const {
     return atomic_read(location(), order_for_load(order), reach);
   }
-  WARPCHECK_PRIMITIVE void store(value_type value, memory_order order = Order, scope reach = Scope) const {
+  WARPCHECK_PRIMITIVE auto store(value_type value, memory_order order = Order, scope reach = Scope) const {
     atomic_write(writable(), value, order_for_store(order), reach);
   }
   WARPCHECK_PRIMITIVE value_type exchange(value_type value, memory_order order = Order, scope reach = Scope) const {
@@ -54,10 +55,10 @@ class atomic_operations {
     return false;
   }
 
-#define WARPCHECK_UPDATE(name, op, allowed, message)                                                               \
-  WARPCHECK_PRIMITIVE value_type name(value_type operand, memory_order order = Order, scope reach = Scope) const { \
-    static_assert(allowed || !has_gpu_atomics<T>, message);                                                        \
-    return atomic_update(abi::operation::op, writable(), operand, order, reach);                                   \
+#define WARPCHECK_UPDATE(name, op, allowed, message)                                                         \
+  WARPCHECK_PRIMITIVE auto name(value_type operand, memory_order order = Order, scope reach = Scope) const { \
+    static_assert(allowed || !has_gpu_atomics<T>, message);                                                  \
+    return atomic_update(abi::operation::op, writable(), operand, order, reach);                             \
   }
   WARPCHECK_UPDATE(fetch_add, add, true, "")
   WARPCHECK_UPDATE(fetch_sub, sub, true, "")
@@ -93,7 +94,7 @@ class atomic_operations {
   [[nodiscard]] WARPCHECK_PRIMITIVE const value_type* location() const {
     return static_cast<const value_type*>(const_cast<const void*>(static_cast<const Self*>(this)->address()));
   }
-  [[nodiscard]] WARPCHECK_PRIMITIVE value_type* writable() const {
+  [[nodiscard]] WARPCHECK_PRIMITIVE auto writable() const {
     static_assert(!std::is_const_v<T>, "an atomic on a const object can only load");
     return const_cast<value_type*>(location());
   }
@@ -107,11 +108,11 @@ class atomic_ref : public detail::atomic_operations<atomic_ref<T, Order, Scope>,
   using operations = detail::atomic_operations<atomic_ref, T, Order, Scope>;
 
  public:
-  WARPCHECK_PRIMITIVE explicit atomic_ref(T& object) : object_(&object) {
+  WARPCHECK_PRIMITIVE constexpr explicit atomic_ref(T& object) : object_(&object) {
     detail::require_gpu_atomics<std::remove_cv_t<T>>();
   }
   template <class Temporary = T>
-  WARPCHECK_PRIMITIVE explicit atomic_ref(std::remove_cv_t<T>&& object) : object_(&object) {
+  WARPCHECK_PRIMITIVE constexpr explicit atomic_ref(std::remove_cv_t<T>&& object) : object_(&object) {
     static_assert(sizeof(Temporary) == 0, "an atomic needs an object in device memory, not a temporary");
   }
   atomic_ref(const atomic_ref&) = default;

@@ -30,10 +30,20 @@ BufferPairs::BufferPairs(const record::Launch& launch) {
   std::vector<const Allocation*> unpaired = allocations().live();
   for (const record::Buffer& buffer : launch.buffers) {
     const std::string qualified = "::" + demangled(buffer.name.c_str());
-    const auto own = std::ranges::find_if(unpaired, [&](const Allocation* each) {
-      return each->size == buffer.size && each->number == buffer.number &&
+    const auto is_twin = [&](const Allocation* each, const record::Buffer& other) {
+      return each->size == other.size && each->number == other.number;
+    };
+    auto own = std::ranges::find_if(unpaired, [&](const Allocation* each) {
+      return is_twin(each, buffer) &&
              (buffer.number != 0 || (each->name != nullptr && qualified.ends_with(std::string("::") + each->name)));
     });
+    // Two compilers may make the allocations among one call's arguments in different orders.
+    if (own == unpaired.end() && buffer.number != 0) {
+      own = std::ranges::find_if(unpaired, [&](const Allocation* each) {
+        return each->number != 0 && each->size == buffer.size &&
+               std::ranges::none_of(launch.buffers, [&](const record::Buffer& other) { return is_twin(each, other); });
+      });
+    }
     pairs_.push_back({&buffer, own == unpaired.end() ? nullptr : *own});
     fit_ = fit_ && (own != unpaired.end() || buffer.number == 0);
     if (own == unpaired.end()) continue;
