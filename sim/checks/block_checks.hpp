@@ -165,6 +165,8 @@ class alignas(kCacheLine) BlockChecks final : public BlockObserver {
   /// Returns how many bytes, from the start, were quick.
   template <Space S, bool Writes>
   std::size_t quick_words(Offset offset, std::size_t size, Pc pc, Access access);
+  std::size_t quick_start(Offset offset, std::size_t size, Pc pc, Access access);
+  void check_from(Offset start, const Event& event, Pc pc, Access access);
   template <Space S>
   bool record_read(Cell cell, Record found, Pc pc, Access access, Record mark);
   void slow_read(const Event& event, Cell cell, Pc pc);

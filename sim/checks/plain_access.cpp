@@ -26,27 +26,34 @@ std::size_t BlockChecks::quick_words(Offset offset, std::size_t size, Pc pc, Acc
   return done;
 }
 
+std::size_t BlockChecks::quick_start(Offset offset, std::size_t size, Pc pc, Access access) {
+  if (space_of(offset) == Space::shared)
+    return access.writes() ? quick_words<Space::shared, true>(offset, size, pc, access)
+                           : quick_words<Space::shared, false>(offset, size, pc, access);
+  return access.writes() ? quick_words<Space::global, true>(offset, size, pc, access)
+                         : quick_words<Space::global, false>(offset, size, pc, access);
+}
+
 void BlockChecks::plain(Offset offset, std::size_t size, Pc pc, Access access) {
   if (journal_ != nullptr) tell_journal({.site = sites.intern(pc, access), .offset = offset, .size = size});
   if (!enabled_) return;
-  const bool writes = access.writes();
   const bool is_shared = space_of(offset) == Space::shared;
   const bool is_global_word = !is_shared && access.size() == size && size >= kWordSize && offset % size == 0;
   if (!tallies_.empty() && is_global_word && repeats_known_race(offset, sites.intern(pc, access))) return;
-  std::size_t done = 0;
-  if (size > kWordSize && offset % kWordSize == 0) {
-    const auto words = is_shared ? (writes ? &BlockChecks::quick_words<Space::shared, true>
-                                           : &BlockChecks::quick_words<Space::shared, false>)
-                                 : (writes ? &BlockChecks::quick_words<Space::global, true>
-                                           : &BlockChecks::quick_words<Space::global, false>);
-    done = (this->*words)(offset, size, pc, access);
-    if (done == size) return;
-  }
-  const Event event{offset, size, sites.intern(pc, access), order_.now()};
+  const std::size_t done = size > kWordSize && offset % kWordSize == 0 ? quick_start(offset, size, pc, access) : 0;
+  if (done < size) check_from(offset + done, {offset, size, sites.intern(pc, access), order_.now()}, pc, access);
+}
+
+void BlockChecks::check_from(Offset start, const Event& event, Pc pc, Access access) {
+  const Offset offset = event.offset;
+  const std::size_t size = event.size;
+  const bool writes = access.writes();
+  const bool is_shared = space_of(offset) == Space::shared;
+
   bool is_prepared = false;
   std::unique_lock<SpinLock> value_lock;
 
-  for (Offset begin = offset + done, end = 0; begin < offset + size; begin = end) {
+  for (Offset begin = start, end = 0; begin < offset + size; begin = end) {
     end = std::min(offset + size, (word_cell(begin) + 1) * kWordSize);
     const auto quick = [&] {
       if (writes) {

@@ -20,7 +20,7 @@ std::string joined(Iterator begin, Iterator end, std::size_t skipped = 0) {
 
 }  // namespace
 
-Exercise::Exercise(const std::filesystem::path& file) : path(file) {
+Exercise::Exercise(std::filesystem::path file) : path(std::move(file)) {
   for (const std::string& line : lines_of(path)) {
     if (line.starts_with(kFault)) fault = line.substr(kFault.size());
   }

@@ -10,7 +10,7 @@ namespace warpcheck::cli {
 
 class Exercise {
  public:
-  explicit Exercise(const std::filesystem::path& path);
+  explicit Exercise(std::filesystem::path file);
   /// Those of a folder, in the order of their names.
   static std::vector<Exercise> all_in(const std::filesystem::path& folder);
 

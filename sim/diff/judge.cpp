@@ -155,7 +155,7 @@ class Judge {
       stride = std::gcd(stride, writer.stride);
       word = std::gcd(word, cell_at(writer.first - buffer_->offset).size);
     }
-    if (word != 0 && !(stride > word && sort_slots_of(stride))) sort_slots_of(word);
+    if (word != 0 && (stride <= word || !sort_slots_of(stride))) sort_slots_of(word);
   }
 
   [[nodiscard]] std::vector<std::uint64_t> values_seen(Extent cell) const {

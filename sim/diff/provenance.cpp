@@ -65,7 +65,7 @@ void Provenance::note_writer(Buffer& buffer, const Entry& entry, bool writes) {
     const bool had_other_writer = *bytes != 0 && !offers_.contains(entry.offset);
     Offers& known = offers_[entry.offset];
     const bool is_new = known.values.insert(entry.operation->operand()).second;
-    known.is_whole = known.is_whole && !had_other_writer && !(is_new && executions() > 1);
+    known.is_whole = known.is_whole && !had_other_writer && (!is_new || executions() <= 1);
   } else if (const auto known = offers_.find(entry.offset); known != offers_.end()) {
     known->second.is_whole = false;
   }

@@ -47,8 +47,13 @@ Outcome Launch::run() {
     mark = progress_mark_;
     if (workers_.size() == 1) {
       workers_.front()->work();
-    } else {
+    } else if (kFibersMayMove) {
       run_on_cores(plan_.workers, [this](unsigned index) { workers_[index]->work(); });
+    } else {
+      std::vector<std::future<void>> working(workers_.size());
+      std::ranges::transform(workers_, working.begin(),
+                             [](const auto& worker) { return worker->home_thread().start([&] { worker->work(); }); });
+      for (std::future<void>& each : working) each.get();
     }
     if (stop_ != Stop::abandoned && stop_.exchange(Stop::none) == Stop::paused) break;
   }
@@ -65,7 +70,9 @@ Outcome Launch::run_unaided() {
     const bool prove = round < kRoundsToProve || events() - start < kEventsToProve;
     deadlock_is_proved_ = prove;
     for (const auto& worker : workers_) {
-      const Worker::Poll poll = worker->poll_once(prove);
+      Worker::Poll poll{};
+      const auto poll_once = [&] { poll = worker->poll_once(prove); };
+      kFibersMayMove || workers_.size() == 1 ? poll_once() : worker->home_thread().start(poll_once).get();
       if (poll == Worker::Poll::progressed || stopped()) {
         note_progress();
         return run();

@@ -5,6 +5,10 @@
 #include <deque>
 
 extern "C" {
+#ifdef __SANITIZE_THREAD__
+void AnnotateBenignRaceSized(const char* file, int line, const volatile void* address, std::size_t size,
+                             const char* why);
+#endif
 WARPCHECK_TLS constinit warpcheck::sim::Running warpcheck_running;
 WARPCHECK_TLS warpcheck::abi::index3 warpcheck_thread_index;
 WARPCHECK_TLS warpcheck::abi::index3 warpcheck_block_index;
@@ -181,6 +185,15 @@ void Worker::set_busy(bool busy) {
   }
 }
 
+void Worker::move_to_this_thread() {
+  fibers_.move_to_this_thread();
+#ifdef __SANITIZE_THREAD__
+  // Its hooks, unlike the accesses themselves, may get the address that a fiber had on another OS thread.
+  AnnotateBenignRaceSized(__FILE__, __LINE__, &warpcheck_running, sizeof warpcheck_running, "");
+  AnnotateBenignRaceSized(__FILE__, __LINE__, &warpcheck_thread_index, sizeof warpcheck_thread_index, "");
+#endif
+}
+
 void Worker::work() {
   constexpr unsigned kRoundsToStall = 4;
   // Waiting threads may look busy for ever, as by counting their tries, while the block that they need has not started.
@@ -189,7 +202,7 @@ void Worker::work() {
   constexpr unsigned kRoundsPerHostTurn = 16384;
   // The worker that this one waits for may have no core.
   constexpr unsigned kRoundsPerYield = 64;
-  fibers_.move_to_this_thread();
+  move_to_this_thread();
   launch_->worker_entered();
   busy_ = true;
   ++pulse_;
@@ -232,7 +245,7 @@ void Worker::work() {
 }
 
 Worker::Poll Worker::poll_once(bool prove) {
-  fibers_.move_to_this_thread();
+  move_to_this_thread();
   // The launch may have stopped before this worker had a core. Work that it has yet to start is no deadlock.
   admit();
   progressed_ =

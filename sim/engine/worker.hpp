@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "sim/engine/home_thread.hpp"
 #include "sim/engine/launch.hpp"
 #include "sim/engine/running.hpp"
 
@@ -21,6 +22,9 @@ class alignas(kCacheLine) Worker {
   void dismiss();
   /// Runs until the launch has nothing left for this worker, or stops.
   void work();
+  /// Where it works beside others, unless `kFibersMayMove`.
+  HomeThread& home_thread() { return home_thread_; }
+
   enum class Poll : std::uint8_t { progressed, waiting, provably_stuck };
   /// Gives every waiting thread one more turn. With `prove`, compares their machine states with earlier ones.
   Poll poll_once(bool prove);
@@ -62,6 +66,7 @@ class alignas(kCacheLine) Worker {
 
  private:
   // worker.cpp: which block runs.
+  void move_to_this_thread();
   bool admit();
   void run_round();
   void resume(Block& block);
@@ -98,6 +103,7 @@ class alignas(kCacheLine) Worker {
   std::vector<Block*> runnable_;
   std::vector<Block*> waiting_;
   std::vector<Block*> spare_;
+  HomeThread home_thread_;
   alignas(kCacheLine) std::atomic<std::uint64_t> pulse_{0};
 };
 

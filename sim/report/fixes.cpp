@@ -45,8 +45,8 @@ class Source {
 
   /// Not so after `if (...)` with no brace, nor in the middle of a statement.
   [[nodiscard]] bool takes_statement_before(int number) const {
-    while (--number > 0 && ((*this)[number].code.empty() || (*this)[number].code.starts_with('#'))) {
-    }
+    --number;
+    while (number > 0 && ((*this)[number].code.empty() || (*this)[number].code.starts_with('#'))) --number;
     return (*this)[number].has("[;{}]$");
   }
   [[nodiscard]] Fix replace(int number, std::string text) const { return {{file_, number, std::move(text)}}; }

@@ -250,7 +250,7 @@ std::uint64_t atomic(const volatile void* address, atomic_form form, std::uint64
   using sim::Space;
   const sim::AtomicOperation operation(form, operand, expected);
   const sim::Offset offset = sim::offset_of(address);
-  const sim::Pc pc = WARPCHECK_CALLER;
+  const auto pc = WARPCHECK_CALLER;
   const bool is_shared = sim::space_of(offset) == Space::shared;
   if (operation.size() == 4 && sim::may_update_quickly(offset, 4)) {
     if (!is_shared) return sim::update_word<Space::global, std::uint32_t>(offset, form, operand, expected, pc);

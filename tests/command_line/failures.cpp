@@ -7,7 +7,7 @@ using namespace test;
 
 namespace {
 
-constexpr std::string_view kProgram = R"(#include <cassert>
+constexpr std::string_view kFailingProgram = R"(#include <cassert>
 #include <cstdio>
 #include <string>
 #include <vector>
@@ -36,7 +36,7 @@ int main(int count, char** words) {
 )";
 
 struct Failing : Workspace {
-  Failing() { write("a.cu", kProgram); }
+  Failing() { write("a.cu", kFailingProgram); }
 };
 
 }  // namespace

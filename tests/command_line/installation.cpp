@@ -55,7 +55,7 @@ TEST_CASE_FIXTURE(User, "an installation can be moved, and serves find_package")
 TEST_CASE_FIXTURE(User, "CPack makes a Debian package") {
   NEEDS("dpkg-shlibdeps");
   NEEDS("file");
-  CHECK_STATUS(execute({"cpack", "--config", WARPCHECK_BUILD "/CPackConfig.cmake", "-B", *this / ""}), 0);
+  CHECK_STATUS(execute({"cpack", "--config", fs::path(WARPCHECK_BUILD) / "CPackConfig.cmake", "-B", *this / ""}), 0);
   CHECK(execute({"sh", "-c", "dpkg-deb -x warpcheck*.deb root && dpkg-deb -f warpcheck*.deb Depends"}).prints("g++"));
   check_tool("root/usr");
 }
@@ -65,10 +65,11 @@ TEST_CASE_FIXTURE(User, "FetchContent takes it from a git URL") {
     fs::create_directories(*this / "origin");
     fs::copy(kSource / part, *this / "origin" / part, fs::copy_options::recursive);
   }
-  CHECK_STATUS(execute({"sh", "-c",
-                        "cd origin && git init -qb main && git add . && git -c user.name=test -c "
-                        "user.email=test@example.org commit -qm test"}),
-               0);
+  for (const Command& words : {Command{"init", "-qb", "main"}, Command{"add", "."}, Command{"commit", "-qm", "test"}}) {
+    Command git{"git", "-C", "origin", "-c", "user.name=test", "-c", "user.email=test@example.org"};
+    git.insert(git.end(), words.begin(), words.end());
+    CHECK_STATUS(execute(git), 0);
+  }
   check_project("include(FetchContent)\nFetchContent_Declare(warpcheck GIT_REPOSITORY file://" +
                     (*this / "origin").string() + " GIT_TAG main)\nFetchContent_MakeAvailable(warpcheck)",
                 {});

@@ -58,7 +58,7 @@ std::size_t count_caught(const fs::path& path, const std::string& source, const 
                                 std::regex_search(before, std::regex("__shared__[^;]*\\b" + variable.str(1) + "\\b"));
       if (kNotNeeded.contains(name) || (is_in_shared && std::string_view(mutation.name) == "narrowed")) continue;
 
-      workspace.write("mutant.cu", before + found->format(mutation.replacement) + after);
+      workspace.write("mutant.cu", fmt::format("{}{}{}", before, found->format(mutation.replacement), after));
       const Ran ran = workspace.run({"mutant.cu", "-include", "plain.h", "-I", kSource / "tests/bench/workloads",
                                      "--strict", "--timeout", "30", "--", argument});
       INFO(name, ": ", found->str(), after.substr(0, after.find('\n')), "\n", ran.err);

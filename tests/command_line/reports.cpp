@@ -7,7 +7,7 @@ using namespace test;
 
 namespace {
 
-constexpr std::string_view kProgram = R"(__device__ int data, flag, total;
+constexpr std::string_view kFaultyProgram = R"(__device__ int data, flag, total;
 __device__ void bump(int step) {
   const int doubled = 2 * step;
   total += doubled;  // </script><img src=x onerror="document.title='hacked'">
@@ -34,7 +34,7 @@ int main(int words, char**) {
 )";
 
 struct WithFaults : Workspace {
-  WithFaults() { write("a b.cu", kProgram); }
+  WithFaults() { write("a b.cu", kFaultyProgram); }
 
   /// The page's body, once its script and then this one have run in a browser.
   [[nodiscard]] Ran render(const std::string& script = "") const {
