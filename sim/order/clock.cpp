@@ -2,14 +2,15 @@
 
 #include <algorithm>
 #include <bit>
-#include <boost/container/static_vector.hpp>
+#include <boost/container/small_vector.hpp>
 #include <tuple>
 #include <utility>
 
 namespace warpcheck::sim {
 namespace {
 
-constexpr std::uint32_t kLongestChain = 128;
+/// It bounds what a few threads that pass one lock round for ever can pile up.
+constexpr std::uint32_t kLongestChain = 4096;
 
 constexpr Clock::Key bits_above(Clock::Key key, Clock::Key bit) { return key & ~(bit | (bit - 1)); }
 
@@ -46,8 +47,13 @@ void Clock::pin() const {
 }
 
 void Clock::Node::destroy(const Node* node) {
-  const Tree flat(node->flat.load(std::memory_order_relaxed), false);
-  delete node;
+  // A chain is too long to free by recursion.
+  for (Tree rest; node != nullptr;) {
+    const Tree flat(node->flat.load(std::memory_order_relaxed), false);
+    rest = node->links > 0 ? node->zero : nullptr;
+    delete node;
+    node = rest && rest->references.load(std::memory_order_acquire) == 1 ? rest.detach() : nullptr;
+  }
 }
 
 void Clock::join_different(const Clock& other) {
@@ -87,7 +93,7 @@ void Clock::join_different(const Clock& other) {
 
 const Clock::Node* Clock::flattened(const Node* node) {
   if (node == nullptr || node->links == 0) return node;
-  boost::container::static_vector<std::pair<Key, Time>, kLongestChain> entries;
+  boost::container::small_vector<std::pair<Key, Time>, 16> entries;
   const Node* rest = node;
   for (; rest->links > 0 && rest->flat.load(std::memory_order_acquire) == nullptr; rest = rest->zero.get())
     entries.emplace_back(rest->prefix, rest->time);
