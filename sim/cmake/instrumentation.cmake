@@ -16,7 +16,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # Only -O0 keeps every local readable. Dead code still has to go, to show which atomics' results are unused.
   set(debugger_flags -O0 -fenable-tree-early_optimizations -ftree-dce)
 else()
-  list(APPEND instrument_flags -O0 -gdwarf-4 -fdebug-compilation-dir=/ -gline-tables-only -mllvm=-tsan-distinguish-volatile=1
+  list(APPEND instrument_flags -O0 -gdwarf-4 -fdebug-compilation-dir=/ -gline-tables-only -fdebug-info-for-profiling
+       -mllvm=-tsan-distinguish-volatile=1
        -mllvm=-tsan-instrument-read-before-write=1 -mllvm=-tsan-handle-cxx-exceptions=0 -Wno-unused-command-line-argument)
   set(lock_step_flags -fsanitize-coverage=trace-pc,no-prune)
   set(debugger_flags -O0)
