@@ -58,9 +58,8 @@ list(FILTER core_sources EXCLUDE REGEX "/parallel_[a-z]*\\.cpp$")
 add_library(warpcheck_core OBJECT ${core_sources} platform/call_stack.cpp platform/context_switch.cpp
             platform/virtual_memory.cpp)
 target_link_libraries(warpcheck_core PUBLIC warpcheck_common ${BACKTRACE_LIBRARY} ${CMAKE_DL_LIBS})
-target_compile_options(warpcheck_core PRIVATE $<$<PLATFORM_ID:Linux>:-fno-plt -ftls-model=initial-exec>)
-
-
+target_compile_options(warpcheck_core PRIVATE $<$<PLATFORM_ID:Linux>:-fno-plt -ftls-model=initial-exec>
+  $<$<STREQUAL:${CMAKE_SYSTEM_PROCESSOR},x86_64>:-mcx16>)
 
 # To either sanitizer, the fibers of a worker are one thread with one stack, so it is not to follow calls.
 set(sanitize_thread -fsanitize=thread --param=tsan-instrument-func-entry-exit=0 -Wno-tsan)

@@ -16,6 +16,7 @@ void BlockChecks::begin(TaskChecks& task, Block& block) {
   task_ = &task;
   block_ = &block;
   slot_ = block.slot;
+  common_ground_ = common_ground(task.task().first_serial);
   enabled_ = task.settings().enabled;
   start_simple_phase();
   allows_quick_updates_ = enabled_ && !task.rules().every_atomic_synchronizes;
@@ -28,6 +29,7 @@ void BlockChecks::begin(TaskChecks& task, Block& block) {
     hot_word_ = {};
   }
   postponed_.clear();
+  last_together_ = {};
   recent_allocations_ = {};
   recent_nodes_ = {};
   cleared_sets_ = {};
@@ -52,7 +54,9 @@ void BlockChecks::publish_stamps() const {
   }
   order_.enter(thread.index);
   publish_stamps();
-  if (probe_ == nullptr) block_->routine_entry = {order_.routine_entry(), order_.phase_stamp()};
+  block_->end_routine();
+  if (probe_ == nullptr && thread.index >= order_.first_unsynchronized())
+    block_->routine_entry = {&order_.running_thread(), order_.first_unsynchronized(), order_.phase_stamp()};
 }
 
 void BlockChecks::tell_journal(Journal::Entry entry, std::optional<ThreadIndex> thread) const {
@@ -69,6 +73,7 @@ void BlockChecks::expect_landing(const Event& access) {
   // With no budget, the next hook calls in.
   landing_.budget = std::exchange(warpcheck_running.budget, 0);
   warpcheck_running.landing = true;
+  warpcheck_running.sweep_goal = 0;
 }
 
 void BlockChecks::access_landed() {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "sim/checks/block_order.hpp"
+#include "sim/checks/lease.hpp"
 #include "sim/checks/shadow.hpp"
 #include "sim/checks/task_checks.hpp"
 #include "sim/engine/running.hpp"
@@ -41,6 +42,16 @@ class alignas(kCacheLine) BlockChecks final : public BlockObserver {
   bool may_land_after_read(std::size_t size) { return std::exchange(unlanded_copy_size_, 0) == size; }
   void note_store(std::size_t size) { unlanded_copy_size_ = size; }
 
+  /// Has to come before any other use of the range's shadow, unless the worker holds its lease.
+  void approach(Offset offset, std::size_t size) const {
+    if (space_of(offset) == Space::shared || !runs_on_worker()) return;
+    for (Offset start = offset; start < offset + size; start += kStretch - start % kStretch) {
+      const Lease found = lease_at(start).load();
+      if (found != warpcheck_running.stint && found != common_ground_) [[unlikely]]
+        lease_or_share(*block_, start, common_ground_);
+    }
+  }
+  [[nodiscard]] bool is_common_ground(Offset offset) const { return lease_at(offset).load() == common_ground_; }
   /// Called now and then, between accesses.
   void limit_deferred_reads();
 
@@ -48,29 +59,41 @@ class alignas(kCacheLine) BlockChecks final : public BlockObserver {
   /// For an aligned access of 1, 2, 4, 8 or 16 bytes.
   template <Space S, std::size_t Size, bool Writes>
   void plain_scalar(Offset offset, Pc pc);
-  /// The commonest case of that: the first access to a whole word in some time. False if it is another.
-  template <Space S, bool Writes>
-  bool first_access(Offset offset, Pc pc);
+  /// The commonest case of that, from first_access.hpp. False if it is another.
+  template <Space S, Company With, std::size_t Size, bool Writes>
+  bool first_scalar(Offset offset, Pc pc);
   void plain(Offset offset, std::size_t size, Pc pc, Access access);
 
   // quick_update.hpp and hot_word.cpp
   /// Whether the update is one more of those that the line has been making on this word of shared memory. If so, it
   /// needs no check, and is noted as made.
   bool counts_in_shared(Offset offset, abi::atomic_form form, Pc pc);
+  /// After a quick update has changed a word of shared memory.
+  void start_counting(const AtomicOperation& operation, Pc pc);
   /// Whether so many threads in a row have updated this word that cores would fight over it.
-  bool is_hot(Offset offset, const AtomicOperation& operation);
-  /// Makes the update together with those of the block's other threads. Empty if it is yet to be made.
-  std::optional<std::uint64_t> update_together(Offset offset, const AtomicOperation& operation, Pc pc);
+  bool is_hot(Offset offset, const AtomicOperation& operation, Pc pc);
+  /// Makes an update of the hot word together with those of the block's other threads.
+  std::uint64_t update_together(abi::atomic_form form, std::uint64_t operand, Pc pc) noexcept;
   /// For a relaxed update that meets only its own kind. Empty if it is not one.
-  template <Space S, class Word>
+  template <Space S, Company With, class Word>
   std::optional<Word> quick_update(Offset offset, const AtomicOperation& operation, Pc pc);
 
   // strong_access.cpp
   std::uint64_t atomic(Offset offset, const AtomicOperation& operation, Pc pc);
   /// The program uses what the last atomic returned.
   void result_used() {
-    if (std::exchange(last_atomic_was_split_, false)) split_updates_.pop_back();
-    if (enabled_) observe();
+    if (!enabled_) return;
+    const Epoch now = order_.now();
+    Observation& read = last_strong_read_;
+    if (read.thread != now.thread) {
+      read = {last_together_.offset, last_together_.version, now.time, now.thread, last_together_.site};
+      last_atomic_was_split_ = false;
+    } else if (read.site == 0) {
+      read = {read.offset, version_at(read.offset), now.time, now.thread, site_of(shared_counting_.record)};
+    } else if (std::exchange(last_atomic_was_split_, false)) {
+      split_updates_.pop_back();
+    }
+    if (read.site != 0) observe();
   }
   /// Lets other threads run between an atomic and the use of its result.
   template <class Pause>
@@ -142,18 +165,26 @@ class alignas(kCacheLine) BlockChecks final : public BlockObserver {
   void tell_journal(Journal::Entry entry, std::optional<ThreadIndex> thread = {}) const;
   void start_simple_phase() {
     phase_is_simple_ = true;
-    block_->routine_entry = {};
+    block_->end_routine();
     shared_counting_ = {};
   }
   void end_simple_phase() {
     phase_is_simple_ = false;
-    block_->routine_entry = {};
+    block_->end_routine();
     end_shared_counting();
   }
   void end_shared_counting() { shared_counting_ = {.is_over = true}; }
   Tally* find_tally(const FaultKey& key);
   Tally& add_tally(const FaultKey& key, const std::function<finding()>& describe);
   [[nodiscard]] bool runs_on_worker() const { return block_->launch != nullptr; }
+
+  // first_access.hpp
+  /// For an aligned range of one or two cells.
+  template <Space S, Company With, std::size_t Size>
+  bool first_read(Offset offset, Record mine);
+  template <Space S, Company With, std::size_t Size>
+  bool first_write(Offset offset, Record mine);
+  void foresee_stride(Offset offset, SiteId site);
 
   // plain_access.cpp
   template <Space S>
@@ -178,7 +209,13 @@ class alignas(kCacheLine) BlockChecks final : public BlockObserver {
   template <Space S>
   bool only_updates_conflict(Offset word) const;
 
+  // hot_word.cpp
+  /// False unless a record that is already there stands for all the postponed updates.
+  template <class Apply>
+  bool update_without_record(Apply apply_all);
+
   // sets.cpp
+
   [[nodiscard]] const SetNode& node_of(Space space, Record set) const {
     return (space == Space::shared ? shared_nodes_.data() : global_nodes_)[node_index_of(set)];
   }
@@ -225,6 +262,13 @@ class alignas(kCacheLine) BlockChecks final : public BlockObserver {
 
   // strong_access.cpp
   bool prepare_strong(Offset offset, std::size_t size, Pc pc, Access access);
+  struct Performed {
+    std::uint64_t found = 0;
+    bool changed = false;
+    SiteId site = 0;  ///< 0 if it was not checked
+  };
+  /// Checks and makes an atomic, with no pause.
+  Performed perform(Offset offset, const AtomicOperation& operation, Pc pc);
   void check_strong(Offset offset, std::size_t size, SiteId site, const Meaning& meaning,
                     const StaleValues::Version* stale);
   /// Returns the older version that a load gets in place of `found`, if any.
@@ -267,6 +311,7 @@ class alignas(kCacheLine) BlockChecks final : public BlockObserver {
   TaskChecks* task_ = nullptr;
   Block* block_ = nullptr;
   Offset slot_ = 0;
+  Lease common_ground_ = 0;
   bool enabled_ = true;
   /// Each thread that has run in this phase ran to its end without a pause, a release or an acquire.
   bool phase_is_simple_ = true;
@@ -283,10 +328,7 @@ class alignas(kCacheLine) BlockChecks final : public BlockObserver {
     Offset offset = 0;
     std::int32_t streak = 0;
   } hot_word_;
-  struct {
-    bool was_made = false;
-    Control version = 0;
-  } last_together_;
+  Observation last_together_{};
   struct Postponed {
     Thread* thread;
     AtomicOperation operation;
@@ -316,6 +358,7 @@ class alignas(kCacheLine) BlockChecks final : public BlockObserver {
   static constexpr std::size_t kObservations = 4096;
   std::unique_ptr<Observation[]> observations_ = std::make_unique_for_overwrite<Observation[]>(kObservations);
   std::size_t observation_count_ = 0;
+  /// `counts_in_shared` leaves out the site and what follows from it. After `update_together` it is another thread's.
   Observation last_strong_read_{};
   std::vector<std::array<OpenLoad, 2>> open_loads_;
   std::vector<SplitUpdate> split_updates_;

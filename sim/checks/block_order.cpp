@@ -1,13 +1,6 @@
 #include "sim/checks/block_order.hpp"
 
 namespace warpcheck::sim {
-namespace {
-
-bool is_done_with_phase(const Thread& thread) {
-  return thread.state == ThreadState::at_barrier || thread.state == ThreadState::exited;
-}
-
-}  // namespace
 
 void Release::offer(Publication& publication, const Seat& writer, scope write_reach, SiteId write) {
   if (!std::exchange(is_complete_, true)) {
@@ -61,6 +54,7 @@ PerSpace<Record> BlockOrder::stamps_at(Time time) {
 
 void BlockOrder::start_phase(Time time) {
   phase_start_ = latest_ = time;
+  first_unsynchronized_ = 0;
   phase_stamp_ = stamps_at(time);
   stale_below_[Space::shared] = phase_stamp_[Space::shared];
   lap_start_ = first_record_of(laps_[time / kLapLength]);
@@ -100,11 +94,13 @@ bool BlockOrder::is_sealed(const Epoch& event) const {
   const bool phase_is_over = event.time < phase_start_;
   if (thread.released_until > event.time) return false;
   if (thread.synchronized_until <= event.time)
-    return phase_is_over || is_done_with_phase(block_->threads[event.thread]);
+    return phase_is_over || block_->is_done_with_phase(event.thread, thread_);
   const unsigned warp = block_->warp_of(event.thread);
   if (warps_[warp].released_until > event.time) return false;
   const auto first = block_->threads.begin() + std::ptrdiff_t{warp} * block_->warp_size;
-  return phase_is_over || std::all_of(first, first + std::popcount(block_->warps[warp].all), is_done_with_phase);
+  return phase_is_over || std::all_of(first, first + std::popcount(block_->warps[warp].all), [&](const Thread& lane) {
+           return block_->is_done_with_phase(lane.index, thread_);
+         });
 }
 
 bool BlockOrder::outlasts(const Epoch& kept, const Epoch& dropped) const {
@@ -172,6 +168,7 @@ void BlockOrder::warp_synchronized(unsigned warp, abi::lane_mask lanes) {
     if (!whole_warp) known_lanes.join(thread.sync->lanes);
   });
   latest_ = std::max(latest_, ++end);
+  first_unsynchronized_ = std::max(first_unsynchronized_, thread_at(block_->warp_size));
   if (whole_warp) {
     warps_[warp].floor = end;
   } else {
@@ -206,6 +203,7 @@ Release BlockOrder::release(scope reach, SiteId site) {
   has_synchronized_ = true;
   warps_[warp].released_until = std::max(warps_[warp].released_until, next);
   latest_ = std::max(latest_, next);
+  first_unsynchronized_ = std::max<ThreadIndex>(first_unsynchronized_, thread_ + 1);
   if (next > released_until_) history.update(serial_, released_until_ = next, false);
   enter(thread_);
   return released;

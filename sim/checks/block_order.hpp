@@ -84,11 +84,13 @@ class BlockOrder {
     thread_ = thread;
     time_stamp_ = me().time <= phase_start_ ? phase_stamp_ : stamps_at(me().time);
   }
-  /// While every thread is at the start of its phase, changing this is all that `enter` does. Otherwise it is null.
-  [[nodiscard]] ThreadIndex* routine_entry() { return latest_ == phase_start_ ? &thread_ : nullptr; }
+  /// Threads from this one on are at the start of the phase. Between them, `enter` changes only `running_thread`.
+  [[nodiscard]] ThreadIndex first_unsynchronized() const { return first_unsynchronized_; }
+  ThreadIndex& running_thread() { return thread_; }
   [[nodiscard]] PerSpace<Record> phase_stamp() const { return phase_stamp_; }
 
   [[nodiscard]] Epoch now() const { return {serial_, std::max(me().time, phase_start_), thread_}; }
+
   [[nodiscard]] Serial serial() const { return serial_; }
   [[nodiscard]] Time phase_start() const { return phase_start_; }
   [[nodiscard]] Record stamp(Space space) const { return time_stamp_[space] | Record{thread_} << kThreadShift; }
@@ -173,6 +175,7 @@ class BlockOrder {
   Record shared_base_ = Record{1} << kTickShift;
 
   ThreadIndex thread_ = 0;
+  ThreadIndex first_unsynchronized_ = 0;
   Serial serial_ = 0;
   Time phase_start_ = 0;
   Time latest_ = 0;

@@ -5,57 +5,70 @@
 
 namespace warpcheck::sim {
 
-std::optional<std::uint64_t> BlockChecks::update_together(Offset offset, const AtomicOperation& operation, Pc pc) {
+std::uint64_t BlockChecks::update_together(abi::atomic_form form, std::uint64_t operand, Pc pc) noexcept {
   Thread& thread = *warpcheck_running.thread;
-  if (!postponed_.empty() &&
-      (postponed_.front().thread->waits_at != pc || postponed_.front().operation.form() != operation.form()))
-    return std::nullopt;
-  postponed_.push_back({&thread, operation});
-  const std::uint64_t found = block_->worker->postpone(thread, pc);
-  if (!last_together_.was_made) return std::nullopt;
-  const Epoch now = order_.now();
-  if (enabled_)
-    last_strong_read_ = {offset, last_together_.version, now.time, now.thread,
-                         sites.intern(pc, Access(Strength::atomic, operation.form()))};
-  last_atomic_was_split_ = false;
-  return found;
+  postponed_.push_back({&thread, {form, operand, 0}});
+  return block_->worker->postpone(thread, pc);
+}
+
+template <class Apply>
+bool BlockChecks::update_without_record(Apply apply_all) {
+  const Offset offset = hot_word_.offset;
+  const std::size_t size = postponed_.front().operation.size();
+  approach(offset, size);
+  const WordLock held(offset, size);
+  const Control flags = control_at(offset).load(std::memory_order_relaxed) + kVersionStep;
+  if ((flags & kPublished) != 0) return false;
+  for (Offset word = offset; word < offset + size; word += kWordSize) {
+    const Record found = record_at(Plane::strong_writes, word_cell(word)).load(std::memory_order_relaxed);
+    if ((state_at(word) & (kRagged | kStrong)) != (kWhole | kStrong) || is_set(found) ||
+        site_of(found) != last_together_.site || !order_.is_dead_end_in_task(found) ||
+        !only_updates_conflict<Space::global>(word))
+      return false;
+  }
+  control_at(offset).store(flags, std::memory_order_relaxed);
+  last_together_.version = flags / kVersionStep;
+  store_bits(address_of(offset), size, apply_all(load_bits(address_of(offset), size)));
+  return true;
 }
 
 void BlockChecks::perform_postponed() {
   const Offset offset = hot_word_.offset;
-  const AtomicOperation& first = postponed_.front().operation;
+  const Postponed& first = postponed_.front();
+  const Pc pc = first.thread->waits_at;
+  bool changed = false;
   const auto apply_all = [&](std::uint64_t value) {
-    for (const auto& [thread, operation] : postponed_)
+    for (const auto& [thread, operation] : postponed_) {
       value = operation.truncated(operation.apply(thread->result = value, Space::global));
+      changed = changed || value != thread->result;
+    }
     return value;
   };
 
-  if (enabled_) {
-    const SiteId site = sites.intern(postponed_.front().thread->waits_at, Access(Strength::atomic, first.form()));
-    const WordLock held(offset, first.size());
-    const Control flags = control_at(offset).load(std::memory_order_relaxed) + kVersionStep;
-    bool needs_no_record = (flags & kPublished) == 0;
-    for (Offset word = offset; word < offset + first.size() && needs_no_record; word += kWordSize) {
-      const Record found = record_at(Plane::strong_writes, word_cell(word)).load(std::memory_order_relaxed);
-      needs_no_record = (state_at(word) & (kRagged | kStrong)) == (kWhole | kStrong) && !is_set(found) &&
-                        site_of(found) == site && order_.is_dead_end_in_task(found) &&
-                        only_updates_conflict<Space::global>(word);
-    }
-    last_together_.was_made = needs_no_record;
-    if (needs_no_record) {
-      control_at(offset).store(flags, std::memory_order_relaxed);
-      last_together_.version = flags / kVersionStep;
-      store_bits(address_of(offset), first.size(), apply_all(load_bits(address_of(offset), first.size())));
-    }
+  if (!enabled_) {
+    update_bits(address_of(offset), first.operation.size(), apply_all);
   } else {
-    update_bits(address_of(offset), first.size(), apply_all);
-    last_together_.was_made = true;
+    last_together_ = {.offset = offset, .site = sites.intern(pc, Access(Strength::atomic, first.operation.form()))};
+    if (!update_without_record(apply_all)) {
+      for (const auto& [thread, operation] : postponed_) {
+        order_.enter(thread->index);
+        const Performed performed = perform(offset, operation, pc);
+        thread->result = performed.found;
+        changed = changed || performed.changed;
+      }
+      last_together_.version = last_strong_read_.version;
+      block_->end_routine();
+    }
+    last_strong_read_.thread = kWholeBlock;
   }
+  if (changed) block_->worker->note_progress();
 
-  // Waiting pays only in company.
+  // Waiting pays only in company, and threads that poll the word have to do so on their own to be seen waiting.
   constexpr std::size_t kWorthWaiting = 4;
   constexpr std::int32_t kRest = 1024;
-  if (postponed_.size() < kWorthWaiting) hot_word_.streak = -kRest;
+  const bool polls =
+      !changed && block_->watches_of(*first.thread).polls.repeats(mix(pc, mix(offset, first.thread->result)));
+  if (polls || postponed_.size() < kWorthWaiting) hot_word_.streak = -kRest;
   postponed_.clear();
 }
 

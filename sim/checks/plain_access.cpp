@@ -6,6 +6,7 @@
 
 #include "sim/checks/debugger.hpp"
 #include "sim/checks/describe.hpp"
+#include "sim/checks/first_access.hpp"
 #include "sim/engine/worker.hpp"
 
 namespace warpcheck::sim {
@@ -21,7 +22,18 @@ SpinLock& value_lock_of(Offset offset) {
 
 template <Space S, bool Writes>
 std::size_t BlockChecks::quick_words(Offset offset, std::size_t size, Pc pc, Access access) {
+  constexpr std::size_t kPair = 2 * kWordSize;
   std::size_t done = 0;
+  if (offset % kPair == 0 && (S == Space::global || offset - slot_ < kSlotSize)) {
+    const Record mine = with_site(order_.stamp(S), sites.intern(pc, access));
+    const auto check = [&]<Company With>(Offset pair) __attribute__((always_inline)) {
+      return Writes ? first_write<S, With, kPair>(pair, mine) : first_read<S, With, kPair>(pair, mine);
+    };
+    while (done + kPair <= size && (S == Space::shared || holds_lease(offset + done)
+                                        ? check.template operator()<Company::none>(offset + done)
+                                        : check.template operator()<Company::others>(offset + done)))
+      done += kPair;
+  }
   while (done + kWordSize <= size && quick_word<S, Writes>(offset + done, kWordSize, pc, access)) done += kWordSize;
   return done;
 }
@@ -37,6 +49,7 @@ std::size_t BlockChecks::quick_start(Offset offset, std::size_t size, Pc pc, Acc
 void BlockChecks::plain(Offset offset, std::size_t size, Pc pc, Access access) {
   if (journal_ != nullptr) tell_journal({.site = sites.intern(pc, access), .offset = offset, .size = size});
   if (!enabled_) return;
+  approach(offset, size);
   const bool is_shared = space_of(offset) == Space::shared;
   const bool is_global_word = !is_shared && access.size() == size && size >= kWordSize && offset % size == 0;
   if (!tallies_.empty() && is_global_word && repeats_known_race(offset, sites.intern(pc, access))) return;

@@ -84,42 +84,6 @@ template <Space S, bool Writes>
   return true;
 }
 
-template <Space S, bool Writes>
-[[gnu::always_inline]] inline bool BlockChecks::first_access(Offset offset, Pc pc) {
-  const Cell cell = word_cell(offset);
-  const WordState state = state_at(offset);
-  const SiteId site =
-      sites.recall(pc, Access(Strength::plain, Writes ? abi::operation::store : abi::operation::load, kWordSize));
-  constexpr WordState kNeeded = Writes ? kWhole | kWritten : kWhole;
-  if ((state & (kRagged | kStrong | kNeeded)) != kNeeded || site == 0 ||
-      (S == Space::shared && offset - slot_ >= kSlotSize))
-    return false;
-  const Record write = (state & kWritten) != 0 ? record_at(Plane::writes, cell).load() : 0;
-  if (!order_.is_stale(S, write)) return false;
-  const Record mine = with_site(warpcheck_running.stamp[S], site);
-
-  if constexpr (Writes) {
-    return replace<S>(Plane::writes, cell, write, mine) && order_.is_stale(S, record_at(Plane::reads, cell).load()) &&
-           (S == Space::shared || state_at(offset) == state);
-  }
-  const Record read = record_at(Plane::reads, cell).load();
-  if (!order_.is_stale(S, read) || ((state & kFilled) == 0 && write < order_.first_record(S))) return false;
-  if constexpr (S == Space::shared) return replace<S>(Plane::reads, cell, read, mine);
-
-  // A thread of a grid-stride loop takes steps that are too long for the processor to foresee.
-  constexpr Offset kLongStep = 1024;
-  Stride& stride = strides_[site % strides_.size()];
-  const Offset step = offset - std::exchange(stride.offset, offset);
-  if (step >= kLongStep && step == std::exchange(stride.step, step)) {
-    const Offset ahead = offset + 6 * step;
-    __builtin_prefetch(address_of(ahead));
-    __builtin_prefetch(plane_entry(Plane::reads, word_cell(ahead)), 1);
-    __builtin_prefetch(state_entry(ahead));
-  }
-  if (!replace<S>(Plane::reads, cell, read, mine)) return false;
-  return state_at(offset) == state && ((state & kWritten) == 0 || record_at(Plane::writes, cell).load() == write);
-}
-
 template <Space S, std::size_t Size, bool Writes>
 [[gnu::always_inline]] inline void BlockChecks::plain_scalar(Offset offset, Pc pc) {
   constexpr Access kAccess(Strength::plain, Writes ? abi::operation::store : abi::operation::load, Size);

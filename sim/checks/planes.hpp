@@ -12,6 +12,8 @@ namespace warpcheck::sim {
 using Cell = std::uint64_t;
 
 inline constexpr Offset kWordSize = 4;
+/// States and leases change a stretch at a time, which keeps the slow paths rare.
+inline constexpr Offset kStretch = 4096;
 inline constexpr Cell kWordCount = kArenaSize / kWordSize;
 inline constexpr Cell kCellCount = kWordCount + kArenaSize;
 
@@ -32,7 +34,8 @@ inline constexpr std::uintptr_t kPlanePitch = kCellCount * sizeof(std::uint64_t)
 inline constexpr std::uintptr_t kPlanesBase = kArenaBase + kArenaSize + 2048;
 inline constexpr std::uintptr_t kControlsBase = kPlanesBase + 4 * kPlanePitch;
 inline constexpr std::uintptr_t kStatesBase = kControlsBase + kWordCount * sizeof(std::uint32_t);
-inline constexpr std::uintptr_t kShadowEnd = kStatesBase + kWordCount;
+inline constexpr std::uintptr_t kLeasesBase = kStatesBase + kWordCount;
+inline constexpr std::uintptr_t kShadowEnd = kLeasesBase + kArenaSize / kStretch * sizeof(std::uint64_t);
 
 WARPCHECK_INLINE std::uint64_t* plane_entry(Plane plane, Cell cell) {
   return reinterpret_cast<std::uint64_t*>(kPlanesBase + static_cast<std::uintptr_t>(plane) * kPlanePitch) + cell;

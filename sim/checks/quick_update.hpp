@@ -24,29 +24,40 @@ template <Space S>
 // Any other access to a word that has been updated in this phase takes a slow path, which ends the counting.
 [[gnu::always_inline]] inline bool BlockChecks::counts_in_shared(Offset offset, abi::atomic_form form, Pc pc) {
   constexpr Record kAllButThread = ~(Record{0x3ff} << kThreadShift);
-  if (pc != shared_counting_.pc || form != shared_counting_.form || offset - slot_ >= kSlotSize ||
-      (*plane_entry(Plane::strong_writes, word_cell(offset)) & kAllButThread) != shared_counting_.record)
+  if (pc != shared_counting_.pc || form != shared_counting_.form || ((offset - slot_) & ~(kSlotSize - kWordSize)) != 0)
     return false;
-  const Control flags = control_at(offset).load(std::memory_order_relaxed) + kVersionStep;
-  control_at(offset).store(flags, std::memory_order_relaxed);
-  last_strong_read_ = {offset, flags / kVersionStep, order_.phase_start(), warpcheck_running.thread->index,
-                       site_of(shared_counting_.record)};
+  if (!enabled_) return true;
+  if ((*plane_entry(Plane::strong_writes, word_cell(offset)) & kAllButThread) != shared_counting_.record) return false;
+  control_at(offset).store(control_at(offset).load(std::memory_order_relaxed) + kVersionStep,
+                           std::memory_order_relaxed);
+  last_strong_read_.offset = offset;
+  last_strong_read_.thread = order_.running_thread();
+  last_strong_read_.site = 0;
   return true;
 }
 
-[[gnu::always_inline]] inline bool BlockChecks::is_hot(Offset offset, const AtomicOperation& operation) {
+inline void BlockChecks::start_counting(const AtomicOperation& operation, Pc pc) {
+  if (operation.op() != abi::operation::add || operation.type() >= abi::number::floating) return;
+  if (enabled_ && (shared_counting_.is_over || order_.has_synchronized())) return;
+  shared_counting_ = {pc, operation.form(), with_site(order_.phase_stamp()[Space::shared], last_strong_read_.site)};
+}
+
+[[gnu::always_inline]] inline bool BlockChecks::is_hot(Offset offset, const AtomicOperation& operation, Pc pc) {
   constexpr std::int32_t kHotStreak = 16;
   if (offset != hot_word_.offset) {
     if (postponed_.empty()) hot_word_ = {offset};
     return false;
   }
   hot_word_.streak = std::min(hot_word_.streak + 1, kHotStreak);
-  return hot_word_.streak == kHotStreak && block_->launch->plan().workers > 1 && operation.operand() != 0 &&
+  return hot_word_.streak == kHotStreak &&
+         (postponed_.empty() ||
+          (postponed_.front().thread->waits_at == pc && postponed_.front().operation.form() == operation.form())) &&
+         block_->launch->plan().workers > 1 && operation.operand() != 0 &&
          only_counts<Space::global>(Access(Strength::atomic, operation.form())) &&
          (!enabled_ || (allows_quick_updates_ && !order_.has_standing_release()));
 }
 
-template <Space S, class Word>
+template <Space S, Company With, class Word>
 [[gnu::always_inline]] inline std::optional<Word> BlockChecks::quick_update(Offset offset,
                                                                             const AtomicOperation& operation, Pc pc) {
   const Access access(Strength::atomic, operation.form());
@@ -63,22 +74,21 @@ template <Space S, class Word>
     if (order_.is_stale(S, found)) {
       if (!is_initialized(word, order_.first_record(S))) return false;
       strong_writes.store(with_site(order_.stamp(S), site),
-                          S == Space::shared ? std::memory_order_relaxed : std::memory_order_seq_cst);
+                          With == Company::none ? std::memory_order_relaxed : std::memory_order_seq_cst);
     } else if (site_of(found) != site || !stands_for_running_thread(S, found)) {
       return false;
     }
     return only_updates_conflict<S>(word);
   };
 
-  const WordLock held(S == Space::global ? offset : 0, sizeof(Word));
+  const WordLock held(With == Company::others ? offset : 0, sizeof(Word));
   const Control flags = control_at(offset).load(std::memory_order_relaxed) + kVersionStep;
   if ((flags & kPublished) != 0 || !record_word(offset) ||
       (sizeof(Word) > kWordSize && !record_word(offset + kWordSize))) {
     return std::nullopt;
   }
   control_at(offset).store(flags, std::memory_order_relaxed);
-  if (S == Space::shared && sizeof(Word) == kWordSize && !shared_counting_.is_over && !order_.has_synchronized())
-    shared_counting_ = {pc, operation.form(), with_site(order_.phase_stamp()[S], site)};
+
   const Epoch now = order_.now();
   last_strong_read_ = {offset, flags / kVersionStep, now.time, now.thread, site};
   last_atomic_was_split_ = false;

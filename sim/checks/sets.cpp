@@ -133,6 +133,7 @@ void BlockChecks::settle_deferred(Space space) {
     const Offset offset = offset_of_cell(deferred_cell);
     const Event event{offset, deferred_cell < kWordCount ? kWordSize : 1, site_of(record),
                       order_.epoch_of(space, record)};
+    approach(offset, 1);
     const auto add_to = [&](Cell cell) {
       const auto reads = record_at(Plane::reads, cell);
       for (Record found = reads.load(); found != kSplitRecord;) {

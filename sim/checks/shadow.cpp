@@ -13,9 +13,6 @@
 namespace warpcheck::sim {
 namespace {
 
-/// States change a stretch at a time, which keeps the slow path rare.
-constexpr Offset kStretch = 4096;
-
 SpinLock& lock_of_stretch(Offset offset) {
   struct alignas(kCacheLine) Padded {
     SpinLock lock;
@@ -33,7 +30,16 @@ void open_stretch(const Allocation& extent, Offset offset, WordState granularity
   const Offset end = std::min(offset / kStretch * kStretch + kStretch, extent_end);
   if (extent.starts_initialized()) flags |= kFilled;
   const std::scoped_lock lock(lock_of_stretch(offset));
-  for (Offset word = std::max(offset / kStretch * kStretch, extent.offset); word < end; word += kWordSize) {
+  Offset word = std::max(offset / kStretch * kStretch, extent.offset);
+  // Eight words at a time.
+  constexpr std::uint64_t kEach = 0x0101010101010101;
+  for (; word + sizeof kEach * kWordSize <= end; word += sizeof kEach * kWordSize) {
+    const std::atomic_ref states(*reinterpret_cast<std::uint64_t*>(state_entry(word)));
+    const std::uint64_t found = states.load(std::memory_order_relaxed);
+    const std::uint64_t closed = ~(found / kWhole | found / kSplit) & kEach;
+    states.store(found | flags * kEach | granularity * closed, std::memory_order_release);
+  }
+  for (; word < end; word += kWordSize) {
     const WordState state = __atomic_load_n(state_entry(word), __ATOMIC_RELAXED);
     const WordState fresh = word + kWordSize > extent_end ? kRagged : granularity;
     set_state(word, state | flags | ((state & kRagged) == 0 ? fresh : 0U));

@@ -12,6 +12,7 @@ bool BlockChecks::prepare_strong(Offset offset, std::size_t size, Pc pc, Access 
   constexpr WordState kReady = kWhole | kStrong;
   const Space space = space_of(offset);
   if (space == Space::shared) end_shared_counting();
+  approach(offset, size);
   const auto is_ready = [](Offset word) { return (state_at(word) & (kRagged | kStrong)) == kReady; };
   if (size < kWordSize || !is_ready(offset) || !is_ready(offset + size - 1) ||
       (space == Space::shared && offset - slot_ >= kSlotSize)) [[unlikely]] {
@@ -127,10 +128,30 @@ const StaleValues::Version* BlockChecks::track_versions(Offset offset, const Ato
   return stale;
 }
 
-std::uint64_t BlockChecks::atomic(Offset offset, const AtomicOperation& operation, Pc pc) {
+BlockChecks::Performed BlockChecks::perform(Offset offset, const AtomicOperation& operation, Pc pc) {
   const Access declared(Strength::atomic, operation.form());
   const std::size_t size = operation.size();
   const Space space = space_of(offset);
+  if (!enabled_ || !prepare_strong(offset, size, pc, declared)) [[unlikely]] {
+    const std::uint64_t found = operation.perform_unchecked(address_of(offset), space);
+    return {found, load_bits(address_of(offset), size) != found};
+  }
+  const WordLock held(offset, size);
+  const std::uint64_t found = load_bits(address_of(offset), size);
+  const bool writes = operation.writes_over(found);
+  const Access access = writes || !declared.writes() ? declared
+                                                     : Access(Strength::atomic, abi::operation::load, size,
+                                                              operation.order_on_failure(), declared.reach());
+  const SiteId site = sites.intern(pc, access);
+  const StaleValues::Version* stale = stale_values_ == nullptr ? nullptr : track_versions(offset, operation, found);
+  check_strong(offset, size, site, meaning_of(access, task_->rules()), stale);
+  if (stale != nullptr) return {stale->value, false, site};
+  return {found, writes && store_bits(address_of(offset), size, operation.apply(found, space)) != found, site};
+}
+
+std::uint64_t BlockChecks::atomic(Offset offset, const AtomicOperation& operation, Pc pc) {
+  const Access declared(Strength::atomic, operation.form());
+  const std::size_t size = operation.size();
   const bool only_loads = !declared.writes();
 
   std::optional<OpenLoad> load;
@@ -144,29 +165,12 @@ std::uint64_t BlockChecks::atomic(Offset offset, const AtomicOperation& operatio
     }
   }
 
-  std::uint64_t found = 0;
-  bool changed = false;
-  SiteId site = 0;
-  if (const OpenLoad* same = only_loads ? unchanged_load(offset, declared, pc) : nullptr) {
-    found = same->value;
-    site = same->site;
-    last_strong_read_ = {offset, same->version, same->time, order_.now().thread, site};
-  } else if (enabled_ && prepare_strong(offset, size, pc, declared)) [[likely]] {
-    const WordLock held(offset, size);
-    found = load_bits(address_of(offset), size);
-    const bool writes = operation.writes_over(found);
-    const Access access = writes || only_loads ? declared
-                                               : Access(Strength::atomic, abi::operation::load, size,
-                                                        operation.order_on_failure(), declared.reach());
-    site = sites.intern(pc, access);
-    const StaleValues::Version* stale = stale_values_ == nullptr ? nullptr : track_versions(offset, operation, found);
-    check_strong(offset, size, site, meaning_of(access, task_->rules()), stale);
-    if (stale != nullptr) found = stale->value;
-    changed = writes && store_bits(address_of(offset), size, operation.apply(found, space)) != found;
-  } else {
-    found = operation.perform_unchecked(address_of(offset), space);
-    changed = load_bits(address_of(offset), size) != found;
-  }
+  const OpenLoad* same = only_loads ? unchanged_load(offset, declared, pc) : nullptr;
+  if (same != nullptr) last_strong_read_ = {offset, same->version, same->time, order_.now().thread, same->site};
+  const Performed performed =
+      same != nullptr ? Performed{same->value, false, same->site} : perform(offset, operation, pc);
+  const std::uint64_t found = performed.found;
+  const SiteId site = performed.site;
   if (!runs_on_worker()) return found;
   if (journal_ != nullptr) [[unlikely]] {
     tell_journal({.site = site != 0 ? site : sites.intern(pc, declared),
@@ -176,10 +180,11 @@ std::uint64_t BlockChecks::atomic(Offset offset, const AtomicOperation& operatio
                   .found = found});
   }
 
-  if (changed) block_->worker->note_progress();
+  if (performed.changed) block_->worker->note_progress();
   if (only_loads && site != 0) open_load(offset, found, site);
   keeping_last_read([&] {
-    if (!changed && declared.reads()) block_->worker->polled(*warpcheck_running.thread, pc, mix(offset, found));
+    if (!performed.changed && declared.reads())
+      block_->worker->polled(*warpcheck_running.thread, pc, mix(offset, found));
     if (only_loads && probe_ != nullptr) pause_for_probe(site, true, pc);
   });
   if (site == 0) return found;

@@ -11,7 +11,7 @@ set(unchecked_flags ${common_flags} -O3 -fno-plt -fno-semantic-interposition -fn
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   list(APPEND instrument_flags -Og -fno-elide-constructors --param=tsan-distinguish-volatile=1 -Wno-tsan
        -fno-plt -fno-semantic-interposition -fno-finite-loops -fno-thread-jumps -fno-tree-fre -fno-tree-dse -fno-tree-sink
-       -fno-tree-dominator-opts -fno-ipa-pure-const)
+       -fno-tree-dominator-opts -fno-ipa-pure-const -fno-tree-loop-im -fno-move-loop-invariants -fno-tree-pre -fno-gcse)
   set(lock_step_flags -fsanitize-coverage=trace-pc -fno-reorder-blocks)
   # Only -O0 keeps every local readable. Dead code still has to go, to show which atomics' results are unused.
   set(debugger_flags -O0 -fenable-tree-early_optimizations -ftree-dce)

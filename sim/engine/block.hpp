@@ -12,6 +12,7 @@
 
 #include "models/device_profile.hpp"
 #include "sim/engine/fiber.hpp"
+#include "sim/engine/running.hpp"
 #include "sim/engine/spin_watch.hpp"
 #include "sim/memory/arena.hpp"
 #include "sim/order/keys.hpp"
@@ -81,23 +82,19 @@ class ReadyQueue {
   [[nodiscard]] unsigned size() const { return tail_ - head_; }
   [[nodiscard]] bool empty() const { return head_ == tail_; }
 
+  void clear() { head_ = tail_ = 0; }
+  void append(std::span<Thread> threads) {
+    unsigned tail = tail_;
+    for (Thread& thread : threads) at(tail++) = &thread;
+    tail_ = tail;
+  }
   void push_back(Thread& thread) { at(tail_++) = &thread; }
   void push_front(Thread& thread) { at(--head_) = &thread; }
-  Thread* front() { return at(head_); }
+
   Thread* pop_front() { return at(head_++); }
   Thread* take(unsigned position) {
     std::swap(at(head_ + position), at(tail_ - 1));
     return at(--tail_);
-  }
-  /// Fills the queue, which must be empty, with the threads for which `wake` is true.
-  template <class Wake>
-  void refill(std::span<Thread> threads, Wake wake) {
-    unsigned count = 0;
-    for (Thread& thread : threads) {
-      if (wake(thread)) ring_[count++] = &thread;
-    }
-    head_ = 0;
-    tail_ = count;
   }
 
  private:
@@ -117,18 +114,26 @@ struct alignas(kCacheLine) Block {
   abi::index3 position{};
   Offset slot = 0;
 
-  /// The observer sets this while it needs no more of a thread's entry than its index, and clears it otherwise.
+  /// The observer sets this while it needs no more than the index of an entering thread, from `lowest` on.
   struct {
     ThreadIndex* running_thread = nullptr;
+    ThreadIndex lowest = models::kMaxThreadsPerBlock;
     PerSpace<std::uint64_t> stamp{};
   } routine_entry;
+  /// Mostly a block's threads run in order, all to one barrier or all to their end. While they do, the running thread
+  /// says where each is, and neither their states nor the counts and the queue below are kept up.
+  struct Sweep {
+    static constexpr Pc kExit = 1;
+    bool is_on = false;
+    Pc goal = 0;  ///< where the first thread went
+  } sweep;
   unsigned live = 0;
   unsigned at_barrier = 0;
   unsigned gathering = 0;
   unsigned in_step = 0;
   unsigned yes_votes = 0;
   unsigned yes_votes_at_release = 0;
-  unsigned postponed = 0;
+
   Pc barrier_pc = 0;  ///< at which the first thread waits
   Thread* first_at_barrier = nullptr;
 
@@ -140,11 +145,45 @@ struct alignas(kCacheLine) Block {
   std::vector<WarpCall> warp_calls;
   boost::container::static_vector<Warp, kMaxWarps> warps;
   std::vector<ThreadIndex> polling;
+  std::vector<ThreadIndex> postponed;
+  std::vector<ThreadIndex> watched;
   std::array<std::pair<const abi::shared_variable*, void*>, 16> shared_addresses{};
   ReadyQueue ready;
 
   /// Makes every thread ready to start.
-  void reset(abi::index3 new_shape, unsigned new_warp_size);
+  void reset(abi::index3 new_shape, unsigned new_warp_size, bool may_sweep);
+  /// Every thread must be ready, and none in the queue.
+  void start_sweep() {
+    sweep = {.is_on = true};
+    warpcheck_running.sweep_goal = 0;
+    ready.push_back(threads.front());
+  }
+  /// Whether the running thread, by reaching `goal`, keeps to a sweep. If not, there is none from now on.
+  bool sweeps_to(const Thread& running, Pc goal) {
+    if (!sweep.is_on) return false;
+    if (running.index == 0) sweep.goal = goal;
+    if (sweep.goal != goal) end_sweep(running);
+    return sweep.is_on;
+  }
+  void end_sweep(const Thread& running) {
+    if (sweep.is_on) catch_up_with_sweep(running);
+  }
+  /// Makes the threads ready, and empties the list.
+  void wake(std::vector<ThreadIndex>& waiting) {
+    for (const ThreadIndex index : waiting) {
+      threads[index].state = ThreadState::ready;
+      ready.push_back(threads[index]);
+    }
+    waiting.clear();
+  }
+  void end_routine() {
+    routine_entry = {};
+    warpcheck_running.sweep_goal = 0;
+  }
+  /// Whether the thread has exited or waits at a barrier.
+  [[nodiscard]] bool is_done_with_phase(ThreadIndex thread, ThreadIndex running) const {
+    return sweep.is_on ? thread < running || live == 0 : threads[thread].state >= ThreadState::at_barrier;
+  }
 
   [[nodiscard]] unsigned warp_of(ThreadIndex thread) const { return thread >> std::countr_zero(warp_size); }
   [[nodiscard]] unsigned lane_of(ThreadIndex thread) const { return thread & (warp_size - 1); }
@@ -152,9 +191,15 @@ struct alignas(kCacheLine) Block {
     return shared_addresses[reinterpret_cast<std::uintptr_t>(variable) / sizeof *variable % shared_addresses.size()];
   }
   Watches& watches_of(Thread& thread) {
-    if (!std::exchange(thread.watched, true)) watches[thread.index] = {};
+    if (!std::exchange(thread.watched, true)) {
+      watches[thread.index] = {};
+      watched.push_back(thread.index);
+    }
     return watches[thread.index];
   }
+
+ private:
+  void catch_up_with_sweep(const Thread& running);
 };
 
 constexpr std::uint64_t volume(abi::index3 shape) { return std::uint64_t{shape.x} * shape.y * shape.z; }

@@ -28,20 +28,23 @@ class FiberPool {
  public:
   explicit FiberPool(void (*entry)()) : entry_(entry) {}
 
-  [[nodiscard]] bool has_idle() const { return !idle_.empty(); }
-  Fiber take_idle() {
-    const Fiber fiber = idle_.back();
-    idle_.pop_back();
-    return fiber;
-  }
+  [[nodiscard]] bool has_idle() const { return idle_ > 0; }
+  Fiber take_idle() { return stack_[--idle_]; }
   Fiber take() {
-    if (idle_.empty()) grow();
+    if (!has_idle()) grow();
     return take_idle();
   }
-  /// For a fiber that is about to suspend itself where it can pick up another thread. Returns where its context goes.
-  Context* park(const Fiber& fiber) { return &idle_.emplace_back(fiber).context; }
-  /// For a fiber that was abandoned in the middle of a kernel.
-  void restart(const Fiber& fiber) { idle_.push_back({make_context(fiber.stack_top(), entry_), fiber.stack_low}); }
+  /// For a fiber that is about to suspend itself where it can pick up another thread of its launch. Returns where its
+  /// context goes.
+  Context* park(std::uintptr_t stack_low) {
+    Fiber& parked = stack_[idle_++];
+    parked.stack_low = stack_low;
+    return &parked.context;
+  }
+  /// Makes the parked fibers fit for any launch.
+  void restart_parked();
+  /// For a fiber that was abandoned in the middle of a kernel. None may be parked.
+  void restart(const Fiber& fiber) { *park(fiber.stack_low) = make_context(fiber.stack_top(), entry_); }
 
   /// A suspended fiber may hold the address of a thread-local variable, so another OS thread has to start it afresh.
   void move_to_this_thread();
@@ -51,8 +54,9 @@ class FiberPool {
 
   void (*entry_)();
   std::thread::id thread_;
-  std::size_t count_ = 0;
-  std::vector<Fiber> idle_;
+  /// Has room for every fiber. The idle ones come first, and the parked are the last of those.
+  std::vector<Fiber> stack_;
+  std::size_t idle_ = 0;
   std::byte* slab_ = nullptr;
 };
 

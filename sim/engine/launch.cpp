@@ -23,7 +23,7 @@ Launch::Launch(const LaunchPlan& plan, LaunchObserver& observer)
     if (idle.empty()) idle.push_back(std::make_unique<Worker>());
     workers_.push_back(std::move(idle.back()));
     idle.pop_back();
-    workers_.back()->assign(*this);
+    workers_.back()->assign(*this, static_cast<std::uint16_t>(index));
   }
 }
 
@@ -107,6 +107,11 @@ void Launch::await_other_workers(Worker& asking) {
     const std::uint64_t seen = worker->pulse();
     for (Backoff backoff; Worker::is_working(seen) && worker->pulse() == seen; backoff.wait()) asking.beat();
   }
+}
+
+const Worker* Launch::worker_on(Stint stint) const {
+  const std::size_t index = Worker::index_in(stint);
+  return index < workers_.size() && workers_[index]->stint() == stint ? workers_[index].get() : nullptr;
 }
 
 Launch::Claim Launch::claim(unsigned& finished_blocks) {

@@ -66,6 +66,8 @@ class Launch {
 
   /// Returns once each other worker has been between two accesses, so that stores announced before have landed.
   void await_other_workers(Worker& asking);
+  /// Null once the stint is over.
+  [[nodiscard]] const Worker* worker_on(Stint stint) const;
 
  private:
   friend class Worker;

@@ -14,6 +14,11 @@ struct Thread;
 /// Where a stamp has the index of its thread.
 inline constexpr unsigned kThreadShift = 17;
 
+/// Names one worker's time on one run of blocks, during which its pulse is expected to beat often. The two low bits
+/// are clear.
+using Stint = std::uint64_t;
+inline constexpr Stint kNoStint = 3;
+
 struct Running {
   /// Accesses left before the hooks call the scheduler. The host has none, so each of its accesses does.
   std::int32_t budget = 0;
@@ -32,6 +37,13 @@ struct Running {
   std::uintptr_t stack_low = 0;
   std::uintptr_t stack_span = UINTPTR_MAX;
   const void* closure = nullptr;
+
+  /// The goal of the block's sweep, while threads below `sweep_end` need only `Worker::enter_next` on reaching it; or
+  /// 0.
+  std::uintptr_t sweep_goal = 0;
+  const Thread* sweep_end = nullptr;
+
+  Stint stint = kNoStint;
 
   Thread* thread = nullptr;
   BlockObserver* observer = nullptr;

@@ -4,45 +4,30 @@
 
 namespace warpcheck::sim {
 
-namespace {
-
-bool wake_from(Thread& thread, ThreadState wait) {
-  if (thread.state != wait) return false;
-  thread.state = ThreadState::ready;
-  return true;
-}
-
-}  // namespace
-
-[[gnu::flatten]] void Worker::fiber_main() {
-  for (;;) {
-    Thread* thread = warpcheck_running.thread;
-    Block& block = *thread->block;
-    Worker& worker = *block.worker;
-    const abi::bound_kernel kernel = worker.launch_->plan().kernel;
-    const Fiber self = thread->fiber;
-    // The fiber goes on to any thread that has yet to start.
-    for (;;) {
-      kernel.run(kernel.closure);
-      worker.progressed_ = true;
-      exit_thread(*thread, block);
-      thread = worker.next_thread(block);
-      if (thread == nullptr || thread->fiber) break;
-      thread->fiber.stack_low = self.stack_low;
-      enter(*thread, block);
-    }
-    worker.switch_from(worker.fibers_.park(self), thread);
-  }
+void Worker::fiber_main() {
+  const abi::bound_kernel& kernel = warpcheck_running.thread->block->launch->plan().kernel;
+  kernel.run(kernel.closure);
 }
 
 inline void Worker::enter(Thread& thread, Block& block) {
-  if (block.routine_entry.running_thread != nullptr) [[likely]] {
-    enter_routinely(thread, block);
-    return;
-  }
   warpcheck_running.thread = &thread;
   warpcheck_thread_index = thread.position;
-  block.observer->thread_entered(thread);
+  if (thread.index < block.routine_entry.lowest) [[unlikely]] {
+    block.observer->thread_entered(thread);
+    return;
+  }
+  const std::uint64_t own = std::uint64_t{thread.index} << kThreadShift;
+  warpcheck_running.stamp = {block.routine_entry.stamp[Space::shared] | own,
+                             block.routine_entry.stamp[Space::global] | own};
+  *block.routine_entry.running_thread = thread.index;
+}
+
+Thread* Worker::successor_of(Thread& thread) {
+  const Block& block = *thread.block;
+  warpcheck_running.sweep_goal = thread.index >= block.routine_entry.lowest ? block.sweep.goal : 0;
+  // A step of the sweep looks two threads ahead.
+  warpcheck_running.sweep_end = &block.threads.back() - 1;
+  return &thread + 1;
 }
 
 std::uint64_t Worker::switch_from(Context* suspended, Thread* next) noexcept {
@@ -67,10 +52,9 @@ Thread* Worker::next_thread(Block& block) {
 }
 
 [[gnu::noinline]] Thread* Worker::next_after_waits(Block& block) {
-  if (block.postponed > 0) {
-    block.postponed = 0;
+  if (!block.postponed.empty()) {
     block.observer->perform_postponed();
-    block.ready.refill(block.threads, [](Thread& thread) { return wake_from(thread, ThreadState::postponed); });
+    block.wake(block.postponed);
   } else if (block.gathering > 0) {
     release_gathered_lanes(block);
   } else if (block.in_step > 0) {
@@ -83,6 +67,7 @@ Thread* Worker::next_thread(Block& block) {
 
 void Worker::pause(Thread& thread, ThreadState state, Pc pc) {
   Block& block = *thread.block;
+  block.end_sweep(thread);
   thread.state = state;
   thread.waits_at = pc;
   if (state == ThreadState::polling) block.polling.push_back(thread.index);
@@ -149,10 +134,30 @@ void Worker::abandon_launch() {
   __builtin_unreachable();
 }
 
-void Worker::exit_thread(Thread& thread, Block& block) {
+[[gnu::flatten]] void Worker::end_thread(Thread& thread) noexcept {
+  Block& block = *thread.block;
   let_access_land(thread);
+  progressed_ = true;
+  const std::uintptr_t stack_low = std::exchange(thread.fiber.stack_low, 0);
+  Thread* next = nullptr;
+  if (!block.sweeps_to(thread, Block::Sweep::kExit)) {
+    exit_thread(thread, block);
+    next = next_thread(block);
+  } else if (&thread != &block.threads.back()) {
+    next = successor_of(thread);
+  } else {
+    block.live = 0;
+  }
+  if (next == nullptr || next->fiber) {
+    switch_from(fibers_.park(stack_low), next);
+    return;
+  }
+  next->fiber.stack_low = stack_low;
+  enter(*next, block);
+}
+
+void Worker::exit_thread(Thread& thread, Block& block) {
   thread.state = ThreadState::exited;
-  thread.fiber.stack_low = 0;
   Warp& warp = block.warps[thread.warp];
   warp.live &= ~(abi::lane_mask{1} << thread.lane);
   if (warp.in_call != 0) complete_warp_calls(block, thread.warp);
@@ -168,20 +173,40 @@ void Worker::exit_thread(Thread& thread, Block& block) {
   // A loop around a barrier can count its rounds in any thread, which leaves a wait unproved.
   warpcheck_running.stored = true;
   block.observer->barrier_passed();
-  block.ready.refill(block.threads, [](Thread& thread) { return wake_from(thread, ThreadState::at_barrier); });
+  if (chooser_ != nullptr || block.live < block.threads.size()) {
+    for (Thread& thread : block.threads) {
+      if (thread.state != ThreadState::at_barrier) continue;
+      thread.state = ThreadState::ready;
+      block.ready.push_back(thread);
+    }
+    return;
+  }
+  if (block.sweep.is_on) {
+    events_ += block.live;
+  } else {
+    for (Thread& thread : block.threads) thread.state = ThreadState::ready;
+  }
+  block.start_sweep();
 }
 
-void Worker::arrive_at_barrier(Thread& thread, Pc pc) noexcept {
+[[gnu::flatten]] void Worker::block_barrier(Thread& thread, Pc pc) noexcept {
   Block& block = *thread.block;
-  thread.state = ThreadState::at_barrier;
-  thread.waits_at = pc;
-  if (block.first_at_barrier == nullptr) {
-    block.first_at_barrier = &thread;
-    block.barrier_pc = pc;
+  Thread* next = nullptr;
+  if (!block.sweeps_to(thread, pc)) {
+    thread.state = ThreadState::at_barrier;
+    thread.waits_at = pc;
+    if (block.first_at_barrier == nullptr) {
+      block.first_at_barrier = &thread;
+      block.barrier_pc = pc;
+    }
+    if (block.barrier_pc != pc) block.observer->barriers_differ(*block.first_at_barrier, thread);
+    if (++block.at_barrier == block.live) release_barrier(block);
+  } else if (&thread != &block.threads.back()) {
+    next = successor_of(thread);
+  } else {
+    release_barrier(block);
   }
-  if (block.barrier_pc != pc) block.observer->barriers_differ(*block.first_at_barrier, thread);
-  if (++block.at_barrier == block.live) release_barrier(block);
-  switch_from(&thread.fiber.context, next_thread(block));
+  switch_from(&thread.fiber.context, next != nullptr ? next : next_thread(block));
 }
 
 unsigned Worker::block_vote(Thread& thread, Pc pc, bool vote) noexcept {
@@ -192,15 +217,18 @@ unsigned Worker::block_vote(Thread& thread, Pc pc, bool vote) noexcept {
 
 [[gnu::flatten]] std::uint64_t Worker::postpone(Thread& thread, Pc pc) noexcept {
   Block& block = *thread.block;
+  block.end_sweep(thread);
   thread.state = ThreadState::postponed;
   thread.waits_at = pc;
-  if (block.postponed++ == 0) block.observer->thread_interrupted();
+  if (block.postponed.empty()) block.observer->thread_interrupted();
+  block.postponed.push_back(thread.index);
   return switch_from(&thread.fiber.context, next_thread(block));
 }
 
 [[gnu::flatten]] std::uint64_t Worker::warp_collective(Thread& thread, Pc pc, abi::warp_operation op,
                                                        abi::lane_mask mask) noexcept {
   Block& block = *thread.block;
+  block.end_sweep(thread);
   const abi::lane_mask own_lane = abi::lane_mask{1} << thread.lane;
   WarpCall& mine = block.warp_calls[thread.index];
   thread.waits_at = pc;

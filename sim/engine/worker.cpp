@@ -77,7 +77,9 @@ std::vector<std::uint64_t> Worker::all_pulses() {
   return pulses;
 }
 
-void Worker::assign(Launch& launch) {
+void Worker::assign(Launch& launch, std::uint16_t index) {
+  index_ = index;
+  pulse_at_claim_ = 0;
   launch_ = &launch;
   chooser_ = launch.plan().chooser;
   events_ = 0;
@@ -86,6 +88,7 @@ void Worker::assign(Launch& launch) {
 }
 
 void Worker::dismiss() {
+  fibers_.restart_parked();
   waiting_.insert(waiting_.end(), runnable_.begin(), runnable_.end());
   runnable_.clear();
   for (Block* block : std::exchange(waiting_, {})) {
@@ -97,9 +100,26 @@ void Worker::dismiss() {
   for (; spare_.size() > 1; spare_.pop_back()) block_store().give_back(spare_.back());
 }
 
+void Worker::start_stint() {
+  constexpr std::chrono::microseconds kSlowestBeat{50};
+  static constinit std::atomic<Stint> count{1};
+  bool beats_often = launch_->plan().workers == 1;
+  if (!beats_often) {
+    const auto now = std::chrono::steady_clock::now();
+    const auto beats = static_cast<std::int64_t>(pulse() - pulse_at_claim_) / 2;
+    beats_often = pulse_at_claim_ != 0 && now - claimed_at_ < beats * kSlowestBeat;
+    claimed_at_ = now;
+    pulse_at_claim_ = pulse();
+  }
+  stint_ = beats_often ? (count++ << 16U | index_) << 2U : kNoStint;
+}
+
 bool Worker::admit() {
-  if (claim_.empty()) claim_ = launch_->claim(finished_blocks_);
-  if (claim_.empty()) return false;
+  if (claim_.empty()) {
+    claim_ = launch_->claim(finished_blocks_);
+    if (claim_.empty()) return false;
+    start_stint();
+  }
   if (spare_.empty()) spare_.push_back(block_store().take());
   Block* block = spare_.back();
   spare_.pop_back();
@@ -110,7 +130,7 @@ bool Worker::admit() {
   block->worker = this;
   block->number = claim_.next++;
   block->position = block_position(plan.grid, plan.blocks, block->number);
-  block->reset(plan.block, plan.device->warp_size);
+  block->reset(plan.block, plan.device->warp_size, chooser_ == nullptr);
   block->observer = &launch_->observer().block_started(*block);
   runnable_.push_back(block);
   events_ += block->live;
@@ -124,11 +144,7 @@ void Worker::retire(Block& block) {
 }
 
 void Worker::resume(Block& block) {
-  for (const ThreadIndex index : block.polling) {
-    block.threads[index].state = ThreadState::ready;
-    block.ready.push_back(block.threads[index]);
-  }
-  block.polling.clear();
+  block.wake(block.polling);
   warpcheck_block_index = block.position;
   warpcheck_block_shape = block.shape;
   warpcheck_warp_size = block.warp_size;
@@ -137,7 +153,8 @@ void Worker::resume(Block& block) {
   warpcheck_running.observer = block.observer;
   warpcheck_running.lock_step = launch_->plan().device->lock_step;
   warpcheck_running.stack_span = Fiber::kStackSize;
-  block.routine_entry = {};
+  warpcheck_running.stint = stint();
+  block.end_routine();
   switch_from(&home_, next_thread(block));
   warpcheck_running = {.stored = warpcheck_running.stored};
   beat();
@@ -239,6 +256,7 @@ void Worker::work() {
     if (rounds_at_mark > kRoundsToStall) std::this_thread::yield();
   }
   if (unreported_progress) launch_->note_progress();
+  stint_ = kNoStint;
   ++pulse_;
   set_busy(false);
   launch_->worker_left();
@@ -254,6 +272,7 @@ Worker::Poll Worker::poll_once(bool prove) {
   warpcheck_running.stored = false;
   run_round();
   proving_ = false;
+  stint_ = kNoStint;
   if (progressed_) return Poll::progressed;
   const auto is_stuck = [](const Block* block) {
     return std::ranges::all_of(block->polling, [&](ThreadIndex index) { return block->watches[index].provably_stuck; });

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <memory>
 #include <span>
 #include <vector>
@@ -17,7 +18,7 @@ class alignas(kCacheLine) Worker {
   Worker();
 
   // For the launch.
-  void assign(Launch& launch);
+  void assign(Launch& launch, std::uint16_t index);
   /// Drops whatever is still resident.
   void dismiss();
   /// Runs until the launch has nothing left for this worker, or stops.
@@ -37,7 +38,9 @@ class alignas(kCacheLine) Worker {
   /// The pulse of each worker that there has been.
   static std::vector<std::uint64_t> all_pulses();
   static bool is_working(std::uint64_t pulse) { return pulse % 2 == 1; }
-  void beat() { pulse_.store(pulse_.load(std::memory_order_relaxed) + 2, std::memory_order_release); }
+  void beat() { pulse_ += 2; }
+  [[nodiscard]] Stint stint() const { return stint_.load(std::memory_order_acquire); }
+  static constexpr std::uint16_t index_in(Stint stint) { return static_cast<std::uint16_t>(stint >> 2U); }
 
   // For the running thread.
   /// The budget of accesses has run out: may pre-empt the thread. `sample` names the access that it is about to make.
@@ -54,7 +57,12 @@ class alignas(kCacheLine) Worker {
   std::uint64_t read_clock(Thread& thread, Pc pc);
   [[noreturn]] void abandon_launch();
 
+  /// Returns as another thread, which has yet to start.
+  void end_thread(Thread& thread) noexcept;
   void block_barrier(Thread& thread, Pc pc) noexcept;
+  /// The usual cases of those two, in which kernels spend much of their time. False if this is another.
+  static bool sweep_past_exit();
+  static bool sweep_past_barrier(Pc pc);
   /// Returns the number of threads that voted yes.
   unsigned block_vote(Thread& thread, Pc pc, bool vote) noexcept;
   /// Lets the rest of the block run first, so that the observer can perform the accesses of several threads at once.
@@ -67,6 +75,7 @@ class alignas(kCacheLine) Worker {
  private:
   // worker.cpp: which block runs.
   void move_to_this_thread();
+  void start_stint();
   bool admit();
   void run_round();
   void resume(Block& block);
@@ -75,18 +84,20 @@ class alignas(kCacheLine) Worker {
   void set_busy(bool busy);
 
   // threads.cpp: which thread of the block runs.
-  [[noreturn]] static void fiber_main();
+  static void fiber_main();
   Thread* next_thread(Block& block);
   Thread* next_after_waits(Block& block);
-  static void enter_routinely(Thread& thread, const Block& block);
+  static void enter_next(Thread& next);
+  /// Of the running thread in a sweep, which is not the last.
+  static Thread* successor_of(Thread& thread);
   static void enter(Thread& thread, Block& block);
-  void arrive_at_barrier(Thread& thread, Pc pc) noexcept;
+
   /// Returns the running thread's `result` once it resumes. Null goes back to `resume`.
   std::uint64_t switch_from(Context* suspended, Thread* next) noexcept;
   void pause(Thread& thread, ThreadState state, Pc pc);
   void spin(Thread& thread, Pc pc, const SpinWatch& watch);
-  static void exit_thread(Thread& thread, Block& block);
-  static void release_barrier(Block& block);
+  void exit_thread(Thread& thread, Block& block);
+  void release_barrier(Block& block);
 
   Launch* launch_ = nullptr;
   Chooser* chooser_ = nullptr;
@@ -104,6 +115,10 @@ class alignas(kCacheLine) Worker {
   std::vector<Block*> waiting_;
   std::vector<Block*> spare_;
   HomeThread home_thread_;
+  std::uint16_t index_ = 0;
+  std::chrono::steady_clock::time_point claimed_at_;
+  std::uint64_t pulse_at_claim_ = 0;
+  alignas(kCacheLine) std::atomic<Stint> stint_{kNoStint};
   alignas(kCacheLine) std::atomic<std::uint64_t> pulse_{0};
 };
 
@@ -127,37 +142,46 @@ extern WARPCHECK_API WARPCHECK_TLS unsigned warpcheck_warp_size;
 
 namespace warpcheck::sim {
 
-[[gnu::always_inline]] inline void Worker::enter_routinely(Thread& thread, const Block& block) {
-  const std::uint64_t own = std::uint64_t{thread.index} << kThreadShift;
-  warpcheck_running.thread = &thread;
-  warpcheck_running.stamp = {block.routine_entry.stamp[Space::shared] | own,
-                             block.routine_entry.stamp[Space::global] | own};
-  warpcheck_thread_index = thread.position;
-  *block.routine_entry.running_thread = thread.index;
+[[gnu::always_inline]] inline void Worker::enter_next(Thread& next) {
+  constexpr std::uint64_t kOneThread = std::uint64_t{1} << kThreadShift;
+  warpcheck_running.thread = &next;
+  for (std::uint64_t& stamp : warpcheck_running.stamp.values) stamp += kOneThread;
+  warpcheck_thread_index = next.position;
+  *next.block->routine_entry.running_thread = next.index;
 }
 
-// Kernels spend much of their time here, so the usual case makes no call but the switch.
-[[gnu::always_inline]] inline void Worker::block_barrier(Thread& thread, Pc pc) noexcept {
-  Block& block = *thread.block;
-  if (block.barrier_pc != pc || block.ready.empty() || block.routine_entry.running_thread == nullptr ||
-      chooser_ != nullptr || (!block.ready.front()->fiber && !fibers_.has_idle())) [[unlikely]] {
-    arrive_at_barrier(thread, pc);
-    return;
+[[gnu::always_inline]] inline bool Worker::sweep_past_exit() {
+  Thread* thread = warpcheck_running.thread;
+  if (warpcheck_running.sweep_goal != Block::Sweep::kExit || thread >= warpcheck_running.sweep_end) [[unlikely]]
+    return false;
+  Thread& next = thread[1];
+  const std::uintptr_t stack_low = std::exchange(thread->fiber.stack_low, 0);
+  enter_next(next);
+  if (!next.fiber) [[likely]] {
+    next.fiber.stack_low = stack_low;
+    return true;
   }
-  thread.state = ThreadState::at_barrier;
-  thread.waits_at = pc;
-  ++block.at_barrier;
-  ++events_;
-  Thread& next = *block.ready.pop_front();
-  if (!next.fiber) next.fiber = fibers_.take_idle();
-  if (!block.ready.empty()) {
-    const auto* stack = static_cast<const std::byte*>(block.ready.front()->fiber.context);
-    __builtin_prefetch(stack);
-    __builtin_prefetch(stack + kCacheLine / 2);
-  }
+  prefetch_context(thread[2].fiber.context);
   warpcheck_running.stack_low = next.fiber.stack_low;
-  enter_routinely(next, block);
-  switch_context(&thread.fiber.context, next.fiber.context, next.result);
+  switch_context(next.block->worker->fibers_.park(stack_low), next.fiber.context, 0);
+  return true;
+}
+
+[[gnu::always_inline]] inline bool Worker::sweep_past_barrier(Pc pc) {
+  Thread* thread = warpcheck_running.thread;
+  if (warpcheck_running.sweep_goal != pc || thread >= warpcheck_running.sweep_end) [[unlikely]]
+    return false;
+  Thread& next = thread[1];
+  if (!next.fiber) [[unlikely]] {
+    FiberPool& fibers = next.block->worker->fibers_;
+    if (!fibers.has_idle()) return false;
+    next.fiber = fibers.take_idle();
+  }
+  prefetch_context(thread[2].fiber.context);
+  warpcheck_running.stack_low = next.fiber.stack_low;
+  enter_next(next);
+  switch_context(&thread->fiber.context, next.fiber.context, 0);
+  return true;
 }
 
 }  // namespace warpcheck::sim

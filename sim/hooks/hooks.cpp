@@ -23,27 +23,44 @@ WARPCHECK_INLINE void any_access(const void* address, std::size_t size, Hooked h
 }
 
 template <std::size_t Size, bool Writes>
-WARPCHECK_INLINE void scalar_access(const void* address, std::uintptr_t pc) {
-  constexpr Offset kAlignment = Size < 8 ? Size : 8;
-  const Offset offset = offset_of(address);
+[[gnu::noinline]] void unusual_scalar_access(const void* address, std::uintptr_t pc) {
+  any_access(address, Size, Writes ? Hooked::write : Hooked::read, pc);
+}
+
+/// It has to be expanded in the hook, and reads the return address only where that is needed.
+template <std::size_t Size, bool Writes>
+WARPCHECK_INLINE void scalar_access(const void* address) {
+  constexpr unsigned kAlignmentBits = __builtin_ctz(Size < 8 ? Size : 8);
+  constexpr unsigned kSpaceShift = __builtin_ctzll(kGlobalStart);
+  const auto number = reinterpret_cast<std::uintptr_t>(address);
+  // The rotation makes a misaligned address look far from both spaces.
+  const std::uintptr_t rotated = number >> kAlignmentBits | number << (-kAlignmentBits & 63U);
+  const std::uintptr_t space = (rotated >> (kSpaceShift - kAlignmentBits)) - (kArenaBase >> kSpaceShift);
   Running& running = warpcheck_running;
-  if ((offset & ~(kArenaSize - kAlignment)) != 0 || running.budget <= 0) [[unlikely]] {
-    any_access(address, Size, Writes ? Hooked::write : Hooked::read, pc);
+  if (space > 1) [[unlikely]] {
+    if (!is_own(address)) unusual_scalar_access<Size, Writes>(address, CALLER);
     return;
   }
-  --running.budget;
+  if (--running.budget < 0) [[unlikely]] {
+    on_spent_budget(address, Size, Writes ? Hooked::write : Hooked::read, CALLER);
+    return;
+  }
   if (Writes) running.stored = true;
 
-  constexpr std::size_t kCells = Size < kWordSize ? Size : Size / kWordSize;
-  const std::uint64_t* records =
-      plane_entry(Writes ? Plane::writes : Plane::reads, Size < kWordSize ? byte_cell(offset) : word_cell(offset));
-  const std::uint64_t stamp = running.stamp[space_of(offset)];
+  constexpr std::size_t kGrain = Size < kWordSize ? 1 : kWordSize;
+  constexpr std::size_t kScale = sizeof(std::uint64_t) / kGrain;
+  const auto* records = reinterpret_cast<const std::uint64_t*>(
+      number * kScale - kArenaBase * kScale +
+      reinterpret_cast<std::uintptr_t>(
+          plane_entry(Writes ? Plane::writes : Plane::reads, kGrain == 1 ? byte_cell(0) : 0)));
   std::uint64_t differences = 0;
-  for (std::size_t cell = 0; cell < kCells; ++cell) {
-    differences |= __atomic_load_n(records + cell, __ATOMIC_RELAXED) ^ stamp;
+  for (std::size_t cell = 0; cell < Size / kGrain; ++cell) {
+    differences |= __atomic_load_n(records + cell, __ATOMIC_RELAXED) ^ running.stamp.values[space];
   }
-  if ((differences & (Writes ? running.write_match : running.read_match)) != 0)
-    on_scalar_access<Size, Writes>(offset, pc);
+  if ((differences & (Writes ? running.write_match : running.read_match)) == 0) [[likely]]
+    return;
+  space == 0 ? on_scalar_access<Space::shared, Size, Writes>(offset_of(address), CALLER)
+             : on_scalar_access<Space::global, Size, Writes>(offset_of(address), CALLER);
 }
 
 template <class T>
@@ -85,14 +102,14 @@ void __tsan_func_entry(void* /*caller*/) {
 
 void __tsan_read_range(void* address, std::size_t size) { any_access(address, size, Hooked::read_range, CALLER); }
 void __tsan_write_range(void* address, std::size_t size) { any_access(address, size, Hooked::write_range, CALLER); }
-void __tsan_vptr_read(void** address) { scalar_access<sizeof(void*), false>(static_cast<void*>(address), CALLER); }
+void __tsan_vptr_read(void** address) { scalar_access<sizeof(void*), false>(static_cast<void*>(address)); }
 void __tsan_vptr_update(void** address, void* /*value*/) {
-  scalar_access<sizeof(void*), true>(static_cast<void*>(address), CALLER);
+  scalar_access<sizeof(void*), true>(static_cast<void*>(address));
 }
 
 #define ACCESS_HOOKS(size)                                                                                            \
-  void __tsan_read##size(void* address) { scalar_access<size, false>(address, CALLER); }                              \
-  void __tsan_write##size(void* address) { scalar_access<size, true>(address, CALLER); }                              \
+  void __tsan_read##size(void* address) { scalar_access<size, false>(address); }                                      \
+  void __tsan_write##size(void* address) { scalar_access<size, true>(address); }                                      \
   void __tsan_unaligned_read##size(void* address) { any_access(address, size, Hooked::read_range, CALLER); }          \
   void __tsan_unaligned_write##size(void* address) { any_access(address, size, Hooked::write_range, CALLER); }        \
   void __tsan_volatile_read##size(void* address) { any_access(address, size, Hooked::volatile_read, CALLER); }        \

@@ -21,13 +21,13 @@ inline constexpr std::uintptr_t kArenaBase = 0x2000'0000'0000;
 #ifdef WARPCHECK_SMALL_ARENA
 inline constexpr Offset kArenaSize = Offset{1} << 33U;
 #else
-inline constexpr Offset kArenaSize = Offset{1} << 38U;
+inline constexpr Offset kArenaSize = Offset{1} << 39U;
 #endif
 
-/// The arena starts with one slot of shared memory per resident block; global memory follows.
+/// The arena's first half has one slot of shared memory per resident block; its second is global memory.
 inline constexpr Offset kSlotSize = Offset{1} << 21U;
-inline constexpr Offset kGlobalStart = kArenaSize > Offset{1} << 35U ? Offset{1} << 35U : kArenaSize / 2;
-inline constexpr Offset kSlotCount = kGlobalStart / kSlotSize;
+inline constexpr Offset kGlobalStart = kArenaSize / 2;
+inline constexpr Offset kSlotCount = kGlobalStart / kSlotSize < 16384 ? kGlobalStart / kSlotSize : 16384;
 
 /// Allocations and shared variables start on a boundary of this many bytes, as `cudaMalloc`'s do.
 inline constexpr Offset kGroupSize = 256;

@@ -14,6 +14,12 @@ using Context = void*;
 extern "C" __attribute__((visibility("hidden"))) std::uint64_t switch_context(Context* from, Context to,
                                                                               std::uint64_t value) noexcept;
 
+/// For a context that will soon be resumed: its registers, and the frame above them.
+[[gnu::always_inline]] inline void prefetch_context(Context context) {
+  __builtin_prefetch(context);
+  __builtin_prefetch(static_cast<char*>(context) + 64);
+}
+
 /// A context that starts `entry`, which must never return, on the stack that ends at `stack_top`.
 Context make_context(std::uintptr_t stack_top, void (*entry)());
 

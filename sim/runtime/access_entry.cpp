@@ -3,6 +3,7 @@
 #include <cstring>
 #include <warpcheck/detail/bits.hpp>
 
+#include "sim/checks/first_access.hpp"
 #include "sim/checks/plain_access.hpp"
 #include "sim/checks/quick_update.hpp"
 #include "sim/engine/worker.hpp"
@@ -85,63 +86,103 @@ bool is_permitted_stray(const void* address, std::size_t size, bool writes) {
   return found;
 }
 
+[[gnu::noinline]] std::uint64_t after_polling(Offset offset, std::uint64_t found, Pc pc) noexcept {
+  Thread& thread = *warpcheck_running.thread;
+  running_checks().keeping_last_read([&] { thread.block->worker->polled(thread, pc, mix(offset, found)); });
+  return found;
+}
+
 template <Space S, class Word>
-[[gnu::always_inline]] inline Word update_unchecked(Offset offset, const AtomicOperation& operation) {
+[[gnu::always_inline]] inline std::uint64_t after_update(Offset offset, const AtomicOperation& operation, Word found,
+                                                         Pc pc) {
+  if (operation.writes_over(found) && static_cast<Word>(operation.apply(found, S)) != found) [[likely]] {
+    warpcheck_running.thread->block->worker->note_progress();
+    if (S == Space::shared && sizeof(Word) == kWordSize && !warpcheck_running.lock_step)
+      running_checks().start_counting(operation, pc);
+    return found;
+  }
+  return operation.op() == abi::operation::store ? found : after_polling(offset, found, pc);
+}
+
+template <Space S, class Word>
+[[gnu::noinline, gnu::flatten]] std::uint64_t update_unchecked(Offset offset, abi::atomic_form form,
+                                                               std::uint64_t operand, std::uint64_t expected,
+                                                               Pc pc) noexcept {
+  const AtomicOperation operation(form, operand, expected);
   const auto change = [&](std::uint64_t found) {
     return operation.writes_over(found) ? operation.apply(found, S) : found;
   };
-  if (S == Space::global) return static_cast<Word>(update_bits(address_of(offset), sizeof(Word), change));
   Word& word = *reinterpret_cast<Word*>(address_of(offset));
-  return std::exchange(word, static_cast<Word>(change(word)));
+  const auto found = static_cast<Word>(S == Space::global ? update_bits(&word, sizeof word, change)
+                                                          : std::exchange(word, static_cast<Word>(change(word))));
+  return after_update<S>(offset, operation, found, pc);
 }
 
-[[gnu::always_inline]] inline bool may_update_quickly(Offset offset, std::size_t size) {
-  return (offset & ~(kArenaSize - size)) == 0 && warpcheck_running.budget > 0 && !warpcheck_running.lock_step;
-}
-
-template <Space S, class Word>
-[[gnu::noinline, gnu::flatten]] std::uint64_t update_word(Offset offset, abi::atomic_form form, std::uint64_t operand,
-                                                          std::uint64_t expected, Pc pc) noexcept {
+template <Space S, Company With, class Word>
+[[gnu::noinline, gnu::flatten]] std::uint64_t update_checked(Offset offset, abi::atomic_form form,
+                                                             std::uint64_t operand, std::uint64_t expected,
+                                                             Pc pc) noexcept {
   const AtomicOperation operation(form, operand, expected);
-  BlockChecks& checks = running_checks();
-  Thread& thread = *warpcheck_running.thread;
-  --warpcheck_running.budget;
-  std::optional<std::uint64_t> found;
-  if (S == Space::global && checks.is_hot(offset, operation)) found = checks.update_together(offset, operation, pc);
-  if (!found)
-    found = checks.is_enabled() ? checks.quick_update<S, Word>(offset, operation, pc)
-                                : update_unchecked<S, Word>(offset, operation);
-  if (!found) return atomic_at(address_of(offset), operation, pc);
-
-  if (operation.writes_over(*found) && static_cast<Word>(operation.apply(*found, S)) != *found) {
-    thread.block->worker->note_progress();
-  } else if (operation.op() != abi::operation::store) {
-    checks.keeping_last_read([&] { thread.block->worker->polled(thread, pc, mix(offset, *found)); });
-  }
-  return *found;
+  if (With == Company::others) running_checks().approach(offset, 1);
+  const std::optional<Word> found = running_checks().quick_update<S, With, Word>(offset, operation, pc);
+  return found ? after_update<S>(offset, operation, *found, pc) : atomic_at(address_of(offset), operation, pc);
 }
 
-[[gnu::noinline]] std::uint64_t any_atomic(const volatile void* address, abi::atomic_form form, std::uint64_t operand,
-                                           std::uint64_t expected, Pc pc) noexcept {
+template <class Word>
+[[gnu::always_inline]] inline std::uint64_t update_word(Offset offset, abi::atomic_form form, std::uint64_t operand,
+                                                        std::uint64_t expected, Pc pc) {
+  BlockChecks& checks = running_checks();
+  --warpcheck_running.budget;
+  if (space_of(offset) == Space::shared) {
+    return checks.is_enabled() ? update_checked<Space::shared, Company::none, Word>(offset, form, operand, expected, pc)
+                               : update_unchecked<Space::shared, Word>(offset, form, operand, expected, pc);
+  }
+  if (checks.is_hot(offset, {form, operand, expected}, pc)) return checks.update_together(form, operand, pc);
+  if (!checks.is_enabled()) return update_unchecked<Space::global, Word>(offset, form, operand, expected, pc);
+  return holds_lease(offset)
+             ? update_checked<Space::global, Company::none, Word>(offset, form, operand, expected, pc)
+             : update_checked<Space::global, Company::others, Word>(offset, form, operand, expected, pc);
+}
+
+[[gnu::noinline]] std::uint64_t unusual_atomic(const volatile void* address, abi::atomic_form form,
+                                               std::uint64_t operand, std::uint64_t expected, Pc pc) noexcept {
   // The scheduler's turn is no reason for an update to take the slow path, which would slow the block's later ones.
   Thread* thread = warpcheck_running.thread;
   const AtomicOperation operation(form, operand, expected);
   if (warpcheck_running.observer == nullptr || thread->block->launch->plan().chooser != nullptr ||
-      warpcheck_running.lock_step || operation.size() != 4 || (offset_of(address) & ~(kGlobalStart - 4)) != 0)
+      warpcheck_running.lock_step || operation.size() != 4 || (offset_of(address) & ~(kArenaSize - 4)) != 0)
     return atomic_at(address, operation, pc);
   before_access(*thread, offset_of(address), 4, pc, Hooked::volatile_read, 0);
-  return update_word<Space::shared, std::uint32_t>(offset_of(address), form, operand, expected, pc);
+  return update_word<std::uint32_t>(offset_of(address), form, operand, expected, pc);
+}
+
+[[gnu::noinline]] std::uint64_t any_atomic(const volatile void* address, abi::atomic_form form, std::uint64_t operand,
+                                           std::uint64_t expected, Pc pc) noexcept {
+  const Offset offset = offset_of(address);
+  const std::size_t size = AtomicOperation(form, operand, expected).size();
+  if (warpcheck_running.budget <= 0 || warpcheck_running.lock_step || size < 4 || (offset & ~(kArenaSize - size)) != 0)
+      [[unlikely]]
+    return unusual_atomic(address, form, operand, expected, pc);
+  return size == 4 ? update_word<std::uint32_t>(offset, form, operand, expected, pc)
+                   : update_word<std::uint64_t>(offset, form, operand, expected, pc);
 }
 
 template <Space S, std::size_t Size, bool Writes>
 [[gnu::noinline, gnu::flatten]] void check_scalar(Offset offset, Pc pc) noexcept {
+  if (S == Space::global) running_checks().approach(offset, Size);
   running_checks().plain_scalar<S, Size, Writes>(offset, pc);
 }
 
-template <Space S, std::size_t Size, bool Writes>
-[[gnu::always_inline]] inline void scalar_in(Offset offset, Pc pc) {
-  if (Size != kWordSize || !running_checks().first_access<S, Writes>(offset, pc))
+template <Space S, Company With, std::size_t Size, bool Writes>
+[[gnu::always_inline]] inline void check_first(Offset offset, Pc pc) {
+  if (!running_checks().first_scalar<S, With, Size, Writes>(offset, pc)) [[unlikely]]
     check_scalar<S, Size, Writes>(offset, pc);
+}
+
+template <std::size_t Size, bool Writes>
+[[gnu::noinline]] void check_without_lease(Offset offset, Pc pc) noexcept {
+  running_checks().is_common_ground(offset) ? check_first<Space::global, Company::others, Size, Writes>(offset, pc)
+                                            : check_scalar<Space::global, Size, Writes>(offset, pc);
 }
 
 void fence_at(memory_order order, scope reach, Pc pc) {
@@ -162,22 +203,30 @@ inline void note_result_used() {
 
 }  // namespace
 
-template <std::size_t Size, bool Writes>
+template <Space S, std::size_t Size, bool Writes>
 void on_scalar_access(Offset offset, std::uintptr_t pc) noexcept {
-  space_of(offset) == Space::shared ? scalar_in<Space::shared, Size, Writes>(offset, pc)
-                                    : scalar_in<Space::global, Size, Writes>(offset, pc);
+  if (S == Space::shared || holds_lease(offset)) [[likely]] {
+    check_first<S, Company::none, Size, Writes>(offset, pc);
+  } else {
+    check_without_lease<Size, Writes>(offset, pc);
+  }
 }
 
-template void on_scalar_access<1, false>(Offset, Pc) noexcept;
-template void on_scalar_access<2, false>(Offset, Pc) noexcept;
-template void on_scalar_access<4, false>(Offset, Pc) noexcept;
-template void on_scalar_access<8, false>(Offset, Pc) noexcept;
-template void on_scalar_access<16, false>(Offset, Pc) noexcept;
-template void on_scalar_access<1, true>(Offset, Pc) noexcept;
-template void on_scalar_access<2, true>(Offset, Pc) noexcept;
-template void on_scalar_access<4, true>(Offset, Pc) noexcept;
-template void on_scalar_access<8, true>(Offset, Pc) noexcept;
-template void on_scalar_access<16, true>(Offset, Pc) noexcept;
+#define SCALAR_ENTRIES(size)                                                       \
+  template void on_scalar_access<Space::shared, size, false>(Offset, Pc) noexcept; \
+  template void on_scalar_access<Space::shared, size, true>(Offset, Pc) noexcept;  \
+  template void on_scalar_access<Space::global, size, false>(Offset, Pc) noexcept; \
+  template void on_scalar_access<Space::global, size, true>(Offset, Pc) noexcept;
+SCALAR_ENTRIES(1)
+SCALAR_ENTRIES(2)
+SCALAR_ENTRIES(4)
+SCALAR_ENTRIES(8)
+SCALAR_ENTRIES(16)
+
+void on_spent_budget(const void* address, std::size_t size, Hooked how, std::uintptr_t pc) noexcept {
+  ++warpcheck_running.budget;
+  on_access(address, size, how, pc);
+}
 
 void on_access(const void* address, std::size_t size, Hooked how, std::uintptr_t pc) noexcept {
   const bool writes = how == Hooked::write || how == Hooked::volatile_write || how == Hooked::write_range;
@@ -247,27 +296,14 @@ namespace warpcheck::abi {
 
 std::uint64_t atomic(const volatile void* address, atomic_form form, std::uint64_t operand,
                      std::uint64_t expected) noexcept {
-  using sim::Space;
-  const sim::AtomicOperation operation(form, operand, expected);
   const sim::Offset offset = sim::offset_of(address);
-  const auto pc = WARPCHECK_CALLER;
-  const bool is_shared = sim::space_of(offset) == Space::shared;
-  if (operation.size() == 4 && sim::may_update_quickly(offset, 4)) {
-    if (!is_shared) return sim::update_word<Space::global, std::uint32_t>(offset, form, operand, expected, pc);
-    // Histograms and counters in shared memory take no further call.
-    sim::BlockChecks& checks = sim::running_checks();
-    const bool counts = operation.op() == operation::add && operation.type() < number::floating && operand != 0;
-    if (!counts || (checks.is_enabled() && !checks.counts_in_shared(offset, form, pc)))
-      return sim::update_word<Space::shared, std::uint32_t>(offset, form, operand, expected, pc);
-    --warpcheck_running.budget;
-    warpcheck_running.thread->block->worker->note_progress();
-    auto& word = *reinterpret_cast<std::uint32_t*>(sim::address_of(offset));
-    return std::exchange(word, word + static_cast<std::uint32_t>(operand));
-  }
-  if (operation.size() != 8 || !sim::may_update_quickly(offset, 8))
-    return sim::any_atomic(address, form, operand, expected, pc);
-  return is_shared ? sim::update_word<Space::shared, std::uint64_t>(offset, form, operand, expected, pc)
-                   : sim::update_word<Space::global, std::uint64_t>(offset, form, operand, expected, pc);
+  // Histograms and counters in shared memory take no further call.
+  if (warpcheck_running.budget <= 0 || operand == 0 ||
+      !sim::running_checks().counts_in_shared(offset, form, WARPCHECK_CALLER))
+    return sim::any_atomic(address, form, operand, expected, WARPCHECK_CALLER);
+  --warpcheck_running.budget;
+  auto& word = *reinterpret_cast<std::uint32_t*>(sim::address_of(offset));
+  return std::exchange(word, word + static_cast<std::uint32_t>(operand));
 }
 
 std::uint64_t use_result(std::uint64_t bits) noexcept {

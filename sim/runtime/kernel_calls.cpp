@@ -12,7 +12,7 @@
 namespace warpcheck::sim {
 namespace {
 
-[[gnu::noinline]] void unusual_barrier(Pc pc) noexcept {
+[[gnu::noinline]] void arrive_at_barrier(Pc pc) noexcept {
   if (warpcheck_running.tracer != nullptr) {
     warpcheck_running.tracer->barrier(0, pc);
     return;
@@ -68,13 +68,15 @@ void stop_kernel(Pc pc, Trap trap, std::string_view what) {
 
 namespace warpcheck::abi {
 
+void end_thread() noexcept {
+  if (sim::Worker::sweep_past_exit()) return;
+  sim::Thread& thread = *warpcheck_running.thread;
+  warpcheck_running.tracer != nullptr ? warpcheck_running.tracer->end_thread()
+                                      : thread.block->worker->end_thread(thread);
+}
+
 void block_barrier() noexcept {
-  // Only a GPU thread that is not being traced has an observer.
-  if (warpcheck_running.observer == nullptr || warpcheck_running.landing) [[unlikely]] {
-    sim::unusual_barrier(WARPCHECK_CALLER);
-    return;
-  }
-  warpcheck_running.thread->block->worker->block_barrier(*warpcheck_running.thread, WARPCHECK_CALLER);
+  if (!sim::Worker::sweep_past_barrier(WARPCHECK_CALLER)) sim::arrive_at_barrier(WARPCHECK_CALLER);
 }
 
 std::uint64_t block_vote(bool vote) noexcept {

@@ -9,7 +9,7 @@ class LoneThread {
  public:
   /// The task must have started.
   LoneThread(std::shared_ptr<const Task> task, const CheckSettings& settings) : task_(std::move(task), settings) {
-    block_.reset({1, 1, 1}, settings.warp_size);
+    block_.reset({1, 1, 1}, settings.warp_size, false);
     checks_.begin(task_, block_);
     checks_.thread_entered(block_.threads.front());
   }

@@ -74,8 +74,11 @@ std::string Tracer::format(explore::Location location, Value value) const {
 void Tracer::fiber_main() {
   Tracer& tracer = *warpcheck_running.tracer;
   tracer.plan_.kernel.run(tracer.plan_.kernel.closure);
-  tracer.land();
-  tracer.stop({.kind = Kind::end});
+}
+
+void Tracer::end_thread() {
+  land();
+  stop({.kind = Kind::end});
 }
 
 std::vector<Step> Tracer::run(unsigned thread, std::span<const Value> inputs) {

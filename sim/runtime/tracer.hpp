@@ -41,6 +41,7 @@ class Tracer final : public explore::Program {
   void result_used();
   void fence(memory_order order, scope reach, Pc pc);
   /// With lanes, a barrier for those of the thread's warp.
+  void end_thread();
   void barrier(abi::lane_mask lanes, Pc pc);
   void print(std::string_view text);
   void* shared_memory(const abi::shared_variable* variable, Pc pc);
@@ -53,7 +54,7 @@ class Tracer final : public explore::Program {
     std::size_t reads;
   };
 
-  [[noreturn]] static void fiber_main();
+  static void fiber_main();
   [[noreturn]] void stop(explore::Step last);
   [[nodiscard]] unsigned block_size() const { return static_cast<unsigned>(volume(plan_.block)); }
   void touch(Offset offset, std::size_t size, Pc pc);

@@ -19,15 +19,14 @@ struct built_in_size {
 
 #define WARPCHECK_QUOTE(text) #text
 #define WARPCHECK_LINK_NAME(prefix, name) __asm__(WARPCHECK_QUOTE(prefix) name)
-// Constant, so that reading them costs no hook.
-extern const WARPCHECK_TLS uint3 threadIdx WARPCHECK_LINK_NAME(__USER_LABEL_PREFIX__, "warpcheck_thread_index");
-extern const WARPCHECK_TLS uint3 blockIdx WARPCHECK_LINK_NAME(__USER_LABEL_PREFIX__, "warpcheck_block_index");
-extern const WARPCHECK_TLS warpcheck::cuda::built_in_size blockDim WARPCHECK_LINK_NAME(__USER_LABEL_PREFIX__,
-                                                                                       "warpcheck_block_shape");
-extern const WARPCHECK_TLS warpcheck::cuda::built_in_size gridDim WARPCHECK_LINK_NAME(__USER_LABEL_PREFIX__,
-                                                                                      "warpcheck_grid_shape");
+extern WARPCHECK_BUILT_IN uint3 threadIdx WARPCHECK_LINK_NAME(__USER_LABEL_PREFIX__, "warpcheck_thread_index");
+extern WARPCHECK_BUILT_IN uint3 blockIdx WARPCHECK_LINK_NAME(__USER_LABEL_PREFIX__, "warpcheck_block_index");
+extern WARPCHECK_BUILT_IN warpcheck::cuda::built_in_size blockDim WARPCHECK_LINK_NAME(__USER_LABEL_PREFIX__,
+                                                                                      "warpcheck_block_shape");
+extern WARPCHECK_BUILT_IN warpcheck::cuda::built_in_size gridDim WARPCHECK_LINK_NAME(__USER_LABEL_PREFIX__,
+                                                                                     "warpcheck_grid_shape");
 #ifdef __HIPCC__
-extern const WARPCHECK_TLS int warpSize WARPCHECK_LINK_NAME(__USER_LABEL_PREFIX__, "warpcheck_warp_size");
+extern WARPCHECK_BUILT_IN int warpSize WARPCHECK_LINK_NAME(__USER_LABEL_PREFIX__, "warpcheck_warp_size");
 #else
 static const int warpSize = 32;
 #endif

@@ -22,6 +22,14 @@
 #define WARPCHECK_INSTRUMENTED false
 #endif
 
+// A thread's indices are constant so that reading them costs no hook. An optimizer would then read them only once for
+// all the threads that `kernel_entry` runs; GCC's is kept from it by sim/cmake/instrumentation.cmake.
+#if WARPCHECK_INSTRUMENTED && !(defined(__clang__) && defined(__OPTIMIZE__))
+#define WARPCHECK_BUILT_IN const WARPCHECK_TLS
+#else
+#define WARPCHECK_BUILT_IN WARPCHECK_TLS
+#endif
+
 namespace warpcheck {
 namespace abi {
 
@@ -69,6 +77,8 @@ WARPCHECK_API __attribute__((const)) float use_float(std::uint64_t bits) noexcep
 WARPCHECK_API __attribute__((const)) double use_double(std::uint64_t bits) noexcept;
 WARPCHECK_API void fence(memory_order order, scope reach) noexcept;
 
+/// Ends the calling thread. If it returns, the caller has become another thread of the launch, which has yet to start.
+WARPCHECK_API void end_thread() noexcept;
 WARPCHECK_API void block_barrier() noexcept;
 /// A barrier that returns the number of threads that voted yes.
 WARPCHECK_API std::uint64_t block_vote(bool vote) noexcept;
@@ -125,7 +135,7 @@ WARPCHECK_API void unsupported(const char* feature) noexcept;
 
 /// A kernel with its arguments bound. The simulator owns `closure` from the launch until it calls `destroy`.
 struct bound_kernel {
-  void (*run)(const void* closure);
+  void (*run)(const void* closure);  ///< never returns
   void (*destroy)(const void* closure);
   const void* closure;
   const char* name;
@@ -141,8 +151,13 @@ struct kernel_entry {
     struct alignas(Closure) bytes {
       unsigned char contents[sizeof(Closure)];
     };
-    bytes copy = *static_cast<const bytes*>(closure);
-    (*reinterpret_cast<Closure*>(&copy))();
+    const bytes arguments = *static_cast<const bytes*>(closure);
+    // A return after a switch of stacks would be mispredicted.
+    for (;;) {
+      bytes copy = arguments;
+      (*reinterpret_cast<Closure*>(&copy))();
+      end_thread();
+    }
   }
   static void destroy(const void* closure) { delete static_cast<const Closure*>(closure); }
 };

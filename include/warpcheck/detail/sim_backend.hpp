@@ -15,13 +15,12 @@
   static constexpr ::warpcheck::abi::shared_variable warpcheck_##name{#name, sizeof(__VA_ARGS__)}; \
   auto& name = *static_cast<std::add_pointer_t<__VA_ARGS__>>(::warpcheck::abi::shared_memory(&warpcheck_##name))
 
-// Constant, so that reading them costs no hook.
 extern "C" {
-extern const WARPCHECK_TLS warpcheck::abi::index3 warpcheck_thread_index;
-extern const WARPCHECK_TLS warpcheck::abi::index3 warpcheck_block_index;
-extern const WARPCHECK_TLS warpcheck::abi::index3 warpcheck_block_shape;
-extern const WARPCHECK_TLS warpcheck::abi::index3 warpcheck_grid_shape;
-extern const WARPCHECK_TLS unsigned warpcheck_warp_size;
+extern WARPCHECK_BUILT_IN warpcheck::abi::index3 warpcheck_thread_index;
+extern WARPCHECK_BUILT_IN warpcheck::abi::index3 warpcheck_block_index;
+extern WARPCHECK_BUILT_IN warpcheck::abi::index3 warpcheck_block_shape;
+extern WARPCHECK_BUILT_IN warpcheck::abi::index3 warpcheck_grid_shape;
+extern WARPCHECK_BUILT_IN unsigned warpcheck_warp_size;
 }
 
 namespace warpcheck::detail {
