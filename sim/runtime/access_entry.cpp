@@ -212,11 +212,11 @@ void on_scalar_access(Offset offset, std::uintptr_t pc) noexcept {
   }
 }
 
-#define SCALAR_ENTRIES(size)                                                       \
-  template void on_scalar_access<Space::shared, size, false>(Offset, Pc) noexcept; \
-  template void on_scalar_access<Space::shared, size, true>(Offset, Pc) noexcept;  \
-  template void on_scalar_access<Space::global, size, false>(Offset, Pc) noexcept; \
-  template void on_scalar_access<Space::global, size, true>(Offset, Pc) noexcept;
+#define SCALAR_ENTRIES(size)                                                                     \
+  template WARPCHECK_API void on_scalar_access<Space::shared, size, false>(Offset, Pc) noexcept; \
+  template WARPCHECK_API void on_scalar_access<Space::shared, size, true>(Offset, Pc) noexcept;  \
+  template WARPCHECK_API void on_scalar_access<Space::global, size, false>(Offset, Pc) noexcept; \
+  template WARPCHECK_API void on_scalar_access<Space::global, size, true>(Offset, Pc) noexcept;
 SCALAR_ENTRIES(1)
 SCALAR_ENTRIES(2)
 SCALAR_ENTRIES(4)
