@@ -79,7 +79,7 @@ std::string help_for(const Race& race, const finding& result, abi::dialect spoke
   if (across_tasks)
     return "use one stream, or make one wait for the other with cudaEventRecord and cudaStreamWaitEvent";
   const std::string apart = race.distance == scope::device
-                                ? "order the two by separate launches or a grid barrier; a block barrier does not"
+                                ? "order the two by separate launches or a grid barrier; a block barrier is not enough"
                                 : fmt::format("put {} between the two", spell_barrier(spoken, race.distance));
   if (!earlier.is_plain() && !later.is_plain()) {
     if (earlier.size() != later.size()) return "use atomics of one size on this location";

@@ -40,7 +40,7 @@ record::Record run_on_gpu(const ProgramLine& line, driver::GpuOptions gpu) {
   record::Record made;
   std::vector<litmus::Test> runnable;
   for (const std::string& file : line.flags) {
-    const std::string text = read_file(file);
+    const std::string text = read_text(file);
     litmus::Test test = litmus::parse(text, file);
     record::LitmusTest& entry = made.litmus.emplace_back(record::LitmusTest{
         std::filesystem::path(file).filename(), record::digest_of_source(text), litmus::why_not_on_gpu(test)});
@@ -69,7 +69,7 @@ int diff_litmus(const ProgramLine& line, const record::Record& recorded) {
   sim::HardwareSummary summary{recorded.device, recorded.toolkit};
   results found;
   for (const std::string& file : line.flags) {
-    const std::string text = read_file(file);
+    const std::string text = read_text(file);
     const litmus::Test test = litmus::parse(text, file);
     const auto entry = std::ranges::find(recorded.litmus, record::digest_of_source(text), &record::LitmusTest::source);
     if (entry == recorded.litmus.end())

@@ -44,7 +44,7 @@ int litmus(const Command& words) {
   for (const std::string& file : files) {
     // One bad file does not cost the verdicts of the others.
     try {
-      const litmus::Test test = litmus::parse(read_file(file), file);
+      const litmus::Test test = litmus::parse(read_text(file), file);
       const litmus::Decision decision = litmus::decide(test, rules, options.budget);
       print(file, test, rules, decision);
       if (!decision.gaps.empty() && status == 0) status = kExitIncomplete;

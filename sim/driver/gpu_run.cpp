@@ -69,7 +69,7 @@ std::string digest_of_program(const Job& job) {
   std::set<std::string> parts;
   for (const Unit& unit : Builder(job).translate_all()) {
     for (const std::string& file : unit.own_files) {
-      if (file.find("include/warpcheck/") == std::string::npos) parts.insert(record::digest_of_source(read_file(file)));
+      if (file.find("include/warpcheck/") == std::string::npos) parts.insert(record::digest_of_source(read_text(file)));
     }
   }
   std::ranges::copy_if(job.preprocessor_flags, std::inserter(parts, parts.end()),

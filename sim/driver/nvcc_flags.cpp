@@ -179,7 +179,7 @@ class Parser {
         job_.linker_flags.insert(job_.linker_flags.end(), {"-Xlinker", part});
     } else if (has_value({"-optf", "--options-file"})) {
       if (++option_files_ > kMostOptionFiles) throw UsageError(fmt::format("{} includes itself", value_));
-      const Command more = split(read_file(value_), " \t\r\n");
+      const Command more = split(read_text(value_), " \t\n");
       words_.insert(words_.begin(), more.begin(), more.end());
     } else if (has_value({"-x", "--x"})) {
       language_ = language_of(value_ == "cuda" ? "source.cu" : "source." + value_);

@@ -30,7 +30,7 @@ void refuse_unsupported(const std::set<std::string>& files) {
       {std::regex(R"(\b(sycl::buffer|sycl::accessor|sycl::reduction)\b)"), "SYCL's buffers and reductions"},
   }};
   for (const std::string& file : files) {
-    std::istringstream text(read_file(file));
+    std::istringstream text(read_text(file));
     std::size_t number = 0;
     for (std::string line; std::getline(text, line);) {
       ++number;

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <boost/algorithm/string/trim.hpp>
 
 #include <algorithm>
 #include <charconv>
@@ -23,11 +24,10 @@ class Parser {
   Parser(std::string_view text, const std::string& file) : text_(text), file_(&file) {}
 
   Test run() {
-    accept("\xef\xbb\xbf");
     if (!accept("PTX") && !accept("ptx")) fail("a litmus test starts with `PTX` and its name");
-    const std::size_t name_start = text_.find_first_not_of(" \t", at_);
-    at_ = std::min(text_.find_first_of("\r\n", at_), text_.size());
-    test_.name = name_start < at_ ? text_.substr(name_start, at_ - name_start) : "";
+    const std::size_t name_start = std::exchange(at_, std::min(text_.find('\n', at_), text_.size()));
+    test_.name = boost::trim_copy(std::string(text_.substr(name_start, at_ - name_start)));
+
     initial_state();
     thread_headers();
     while (!looks_at("exists") && !looks_at("~") && !looks_at("forall")) row();
@@ -57,7 +57,7 @@ class Parser {
 
   void skip_space() {
     for (;;) {
-      at_ = std::min(text_.find_first_not_of(" \t\r\n", at_), text_.size());
+      at_ = std::min(text_.find_first_not_of(" \t\n", at_), text_.size());
       const std::string_view rest = text_.substr(at_);
       const std::string_view closer = rest.starts_with("\"")   ? "\""
                                       : rest.starts_with("(*") ? "*)"

@@ -3,6 +3,9 @@
 #include <fmt/format.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <boost/algorithm/string/replace.hpp>
+
+#include <algorithm>
 
 #include <fstream>
 #include <sstream>
@@ -36,12 +39,9 @@ ScratchDirectory::~ScratchDirectory() {
 }
 
 std::vector<std::string> lines_of(const std::filesystem::path& path) {
-  std::ifstream file(path);
+  std::istringstream text(std::ifstream(path) ? read_text(path) : "");
   std::vector<std::string> lines;
-  for (std::string line; std::getline(file, line); lines.push_back(line)) {
-    if (line.ends_with('\r')) line.pop_back();
-    if (lines.empty() && line.starts_with("\xef\xbb\xbf")) line.erase(0, 3);
-  }
+  for (std::string line; std::getline(text, line);) lines.push_back(line);
   return lines;
 }
 
@@ -57,6 +57,12 @@ std::string read_file(const std::filesystem::path& path) {
   std::ostringstream contents;
   contents << file.rdbuf();
   return std::move(contents).str();
+}
+
+std::string read_text(const std::filesystem::path& path) {
+  std::string text = boost::replace_all_copy(read_file(path), "\r\n", "\n");
+  std::ranges::replace(text, '\r', '\n');
+  return text.starts_with("\xef\xbb\xbf") ? text.substr(3) : text;
 }
 
 void write_file(const std::filesystem::path& path, std::string_view contents) {

@@ -30,13 +30,15 @@ class ScratchDirectory {
   std::filesystem::path path_;
 };
 
-/// Without their ends or a byte-order mark; none if the file cannot be read.
+/// Without their ends; none if the file cannot be read.
 std::vector<std::string> lines_of(const std::filesystem::path& path);
 /// Counting from 1; empty if there is no such line.
 std::string line_of(const std::filesystem::path& path, int number);
 
 /// These throw std::system_error.
 std::string read_file(const std::filesystem::path& path);
+/// With `\n` at the end of each line and no byte-order mark, however it was saved.
+std::string read_text(const std::filesystem::path& path);
 void write_file(const std::filesystem::path& path, std::string_view contents);
 /// Leaves the file with all of its new contents, or as it was.
 void replace_file(const std::filesystem::path& path, std::string_view contents);

@@ -96,7 +96,6 @@ void read_dump(const std::filesystem::path& path, Record& record) {
 }
 
 std::string digest_of_source(std::string_view text) {
-  if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
   std::string kept;
   const auto after = [&](std::string_view closer) {
     return std::min(text.find(closer, 2), text.size() - closer.size()) + closer.size();
@@ -109,7 +108,7 @@ std::string digest_of_source(std::string_view text) {
       while (length < text.size() && text[length] != '"' && text[length] != '\n')
         length += text[length] == '\\' ? 2 : 1;
       length = std::min(length + 1, text.size());
-      std::ranges::remove_copy(text.substr(0, length), std::back_inserter(kept), '\r');
+      kept += text.substr(0, length);
     } else if (std::isspace(static_cast<unsigned char>(text.front())) == 0) {
       kept += text.front();
     }

@@ -66,12 +66,13 @@ TEST_CASE_FIXTURE(Workspace, "a witness replays its outcome, and shards together
 TEST_CASE_FIXTURE(Workspace, "a forbidden state is explained, however the file was saved") {
   std::string saved = "\xef\xbb\xbf";
   for (const char letter : kMessagePassing)
-    saved += letter == '\n' ? "\r\n" : std::string(1, letter == ' ' ? '\t' : letter);
+    saved += letter == '\n' ? " \r\n" : std::string(1, letter == ' ' ? '\t' : letter);
   write("clean.litmus", kMessagePassing);
   write("saved.litmus", saved);
   const Ran ran = call("litmus", {"clean.litmus", "saved.litmus"});
   CHECK_STATUS(ran, 0);
   REQUIRE(ran.report["tests"].size() == 2);
+  CHECK(ran.report["tests"][0]["name"] == ran.report["tests"][1]["name"]);
   for (const nlohmann::json& decided : ran.report["tests"]) {
     CHECK(decided["holds"] == false);
     CHECK(decided["axiom"] == "Causality");

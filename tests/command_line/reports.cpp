@@ -120,8 +120,8 @@ TEST_CASE_FIXTURE(WithFaults, "suppressions go by kind and by function or file, 
     write("known", rules);
     return run({"a b.cu", "--suppress", "known"});
   };
-  for (const char* rules :
-       {"data-race function:bump\n", "\xef\xbb\xbf# old\r\n\r\n*\tfunction:cou*\r\n", "data-race file:a b.cu"}) {
+  for (const char* rules : {"data-race function:bump\n", "\xef\xbb\xbf# old\r\n\r\n*\tfunction:cou*\r\n",
+                            "# older\rdata-race file:a b.cu\r"}) {
     const Ran ran = with(rules);
     CHECK_STATUS(ran, 0);
     CHECK(ran.report["suppressed"] == 1);
