@@ -84,7 +84,8 @@ function(warpcheck_add_runtime target parallel)
   if(NOT APPLE)
     # With no soname, a program records the path that it was linked with, and so needs no rpath.
     set_target_properties(${target} PROPERTIES NO_SONAME ON)
-    target_link_options(${target} PRIVATE -Wl,--version-script=${PROJECT_SOURCE_DIR}/sim/exports.map -Wl,-Bsymbolic-functions)
+    target_link_options(${target} PRIVATE -Wl,--version-script=${PROJECT_SOURCE_DIR}/sim/exports.map -Wl,-Bsymbolic-functions
+      -Wl,--wrap=dl_iterate_phdr)
   endif()
 endfunction()
 

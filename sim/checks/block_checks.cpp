@@ -55,8 +55,9 @@ void BlockChecks::publish_stamps() const {
   order_.enter(thread.index);
   publish_stamps();
   block_->end_routine();
+  warpcheck_running.observed_thread = &order_.running_thread();
   if (probe_ == nullptr && thread.index >= order_.first_unsynchronized())
-    block_->routine_entry = {&order_.running_thread(), order_.first_unsynchronized(), order_.phase_stamp()};
+    block_->routine_entry = {order_.first_unsynchronized(), order_.phase_stamp()};
 }
 
 void BlockChecks::tell_journal(Journal::Entry entry, std::optional<ThreadIndex> thread) const {
@@ -133,11 +134,6 @@ void BlockChecks::block_ended() {
 
   observation_count_ = 0;
   open_loads_.clear();
-}
-
-BlockChecks::Tally* BlockChecks::find_tally(const FaultKey& key) {
-  const auto found = std::ranges::find(tallies_, key, &Tally::key);
-  return found == tallies_.end() ? nullptr : &*found;
 }
 
 BlockChecks::Tally& BlockChecks::add_tally(const FaultKey& key, const std::function<finding()>& describe) {

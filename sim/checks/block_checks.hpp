@@ -174,7 +174,11 @@ class alignas(kCacheLine) BlockChecks final : public BlockObserver {
     end_shared_counting();
   }
   void end_shared_counting() { shared_counting_ = {.is_over = true}; }
-  Tally* find_tally(const FaultKey& key);
+  Tally* find_tally(const FaultKey& key) {
+    const auto found = std::ranges::find(tallies_, key, &Tally::key);
+    return found == tallies_.end() ? nullptr : &*found;
+  }
+
   Tally& add_tally(const FaultKey& key, const std::function<finding()>& describe);
   [[nodiscard]] bool runs_on_worker() const { return block_->launch != nullptr; }
 
@@ -196,6 +200,8 @@ class alignas(kCacheLine) BlockChecks final : public BlockObserver {
   /// Returns how many bytes, from the start, were quick.
   template <Space S, bool Writes>
   std::size_t quick_words(Offset offset, std::size_t size, Pc pc, Access access);
+  /// Counts a plain access to a word of global memory as one more case of a race that has been met often.
+  bool repeats_known_race(Offset offset, Pc pc, Access access);
   std::size_t quick_start(Offset offset, std::size_t size, Pc pc, Access access);
   void check_from(Offset start, const Event& event, Pc pc, Access access);
   template <Space S>
@@ -254,8 +260,7 @@ class alignas(kCacheLine) BlockChecks final : public BlockObserver {
   /// Reports the members of `earlier` that race with the event. True if there are any.
   bool check_against(const Event& event, Record earlier);
   bool check_member(const Event& event, Record member, const Epoch& epoch);
-  /// Counts a plain access to a word of global memory as one more case of a race that has been met often.
-  bool repeats_known_race(Offset offset, SiteId site);
+
   [[nodiscard]] bool has_observed_latest(const Event& event) const;
   void note_race(const Event& event, Record member, finding_kind kind, severity level, SiteId culprit);
   [[nodiscard]] const Observation* hand_off_attempt(const Event& event, const Epoch& earlier) const;

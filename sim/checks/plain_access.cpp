@@ -50,9 +50,8 @@ void BlockChecks::plain(Offset offset, std::size_t size, Pc pc, Access access) {
   if (journal_ != nullptr) tell_journal({.site = sites.intern(pc, access), .offset = offset, .size = size});
   if (!enabled_) return;
   approach(offset, size);
-  const bool is_shared = space_of(offset) == Space::shared;
-  const bool is_global_word = !is_shared && access.size() == size && size >= kWordSize && offset % size == 0;
-  if (!tallies_.empty() && is_global_word && repeats_known_race(offset, sites.intern(pc, access))) return;
+  const bool is_word = access.size() == size && size >= kWordSize && is_aligned(offset, size);
+  if (is_word && space_of(offset) == Space::global && repeats_known_race(offset, pc, access)) return;
   const std::size_t done = size > kWordSize && offset % kWordSize == 0 ? quick_start(offset, size, pc, access) : 0;
   if (done < size) check_from(offset + done, {offset, size, sites.intern(pc, access), order_.now()}, pc, access);
 }

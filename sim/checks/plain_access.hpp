@@ -84,10 +84,26 @@ template <Space S, bool Writes>
   return true;
 }
 
+// A write by a block that ended without releasing races with all that follows it in the launch, so it can stand for
+// every later access to its word.
+[[gnu::always_inline]] inline bool BlockChecks::repeats_known_race(Offset offset, Pc pc, Access access) {
+  constexpr std::uint64_t kWellKnown = 1024;
+  if (tallies_.empty() || (state_at(offset) & (kRagged | kWritten)) != (kWhole | kWritten)) return false;
+  const Record write = record_at(Plane::writes, word_cell(offset)).load(std::memory_order_relaxed);
+  if (is_set(write) || !order_.is_dead_end_in_task(write)) return false;
+  const auto [low, high] = std::minmax({site_of(write), sites.intern(pc, access)});
+  Tally* tally = find_tally({finding_kind::data_race, severity::error, low, high, scope::device});
+  if (tally == nullptr || tally->fault->count.load(std::memory_order_relaxed) < kWellKnown) return false;
+  ++tally->count;
+  return true;
+}
+
 template <Space S, std::size_t Size, bool Writes>
+
 [[gnu::always_inline]] inline void BlockChecks::plain_scalar(Offset offset, Pc pc) {
   constexpr Access kAccess(Strength::plain, Writes ? abi::operation::store : abi::operation::load, Size);
   constexpr std::size_t kPiece = std::min(Size, kWordSize);
+  if (S == Space::global && (Size == 4 || Size == 8) && repeats_known_race(offset, pc, kAccess)) return;
   for (Offset piece = offset; piece < offset + Size; piece += kPiece) {
     if (!quick_word<S, Writes>(piece, kPiece, pc, kAccess)) [[unlikely]] {
       plain(offset, Size, pc, kAccess);

@@ -81,20 +81,6 @@ bool BlockChecks::check_member(const Event& event, Record member, const Epoch& e
   return true;
 }
 
-// A write by a block that ended without releasing races with all that follows it in the launch, so it can stand for
-// every later access to its word.
-bool BlockChecks::repeats_known_race(Offset offset, SiteId site) {
-  constexpr std::uint64_t kWellKnown = 1024;
-  if ((state_at(offset) & (kRagged | kWritten)) != (kWhole | kWritten)) return false;
-  const Record write = record_at(Plane::writes, word_cell(offset)).load(std::memory_order_relaxed);
-  if (is_set(write) || !order_.is_dead_end_in_task(write)) return false;
-  const auto [low, high] = std::minmax({site_of(write), site});
-  Tally* tally = find_tally({finding_kind::data_race, severity::error, low, high, scope::device});
-  if (tally == nullptr || tally->fault->count.load(std::memory_order_relaxed) < kWellKnown) return false;
-  ++tally->count;
-  return true;
-}
-
 bool BlockChecks::has_observed_latest(const Event& event) const {
   const Control version = version_at(event.offset);
   return find_observation(event, [&](const Observation& seen) {

@@ -116,7 +116,6 @@ struct alignas(kCacheLine) Block {
 
   /// The observer sets this while it needs no more than the index of an entering thread, from `lowest` on.
   struct {
-    ThreadIndex* running_thread = nullptr;
     ThreadIndex lowest = models::kMaxThreadsPerBlock;
     PerSpace<std::uint64_t> stamp{};
   } routine_entry;
@@ -192,7 +191,9 @@ struct alignas(kCacheLine) Block {
   }
   Watches& watches_of(Thread& thread) {
     if (!std::exchange(thread.watched, true)) {
-      watches[thread.index] = {};
+      static constexpr Watches kFresh;
+      watches[thread.index] = kFresh;
+
       watched.push_back(thread.index);
     }
     return watches[thread.index];

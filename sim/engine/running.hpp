@@ -4,6 +4,7 @@
 #include <warpcheck/detail/abi.hpp>
 
 #include "sim/memory/arena.hpp"
+#include "sim/order/keys.hpp"
 
 namespace warpcheck::sim {
 
@@ -42,6 +43,8 @@ struct Running {
   /// 0.
   std::uintptr_t sweep_goal = 0;
   const Thread* sweep_end = nullptr;
+  /// Where the observer keeps the index of the running thread, while the block has a `routine_entry`.
+  ThreadIndex* observed_thread = nullptr;
 
   Stint stint = kNoStint;
 

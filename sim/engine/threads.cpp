@@ -19,7 +19,7 @@ inline void Worker::enter(Thread& thread, Block& block) {
   const std::uint64_t own = std::uint64_t{thread.index} << kThreadShift;
   warpcheck_running.stamp = {block.routine_entry.stamp[Space::shared] | own,
                              block.routine_entry.stamp[Space::global] | own};
-  *block.routine_entry.running_thread = thread.index;
+  *warpcheck_running.observed_thread = thread.index;
 }
 
 Thread* Worker::successor_of(Thread& thread) {

@@ -147,7 +147,7 @@ namespace warpcheck::sim {
   warpcheck_running.thread = &next;
   for (std::uint64_t& stamp : warpcheck_running.stamp.values) stamp += kOneThread;
   warpcheck_thread_index = next.position;
-  *next.block->routine_entry.running_thread = next.index;
+  *warpcheck_running.observed_thread = next.index;
 }
 
 [[gnu::always_inline]] inline bool Worker::sweep_past_exit() {

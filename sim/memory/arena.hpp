@@ -36,6 +36,8 @@ enum class Space : std::uint8_t { shared, global };
 
 constexpr Space space_of(Offset offset) { return offset < kGlobalStart ? Space::shared : Space::global; }
 constexpr Offset round_up(Offset value, Offset step) { return (value + step - 1) / step * step; }
+/// For a power of two. A division would cost more than most checks.
+constexpr bool is_aligned(Offset offset, std::size_t alignment) { return (offset & (alignment - 1)) == 0; }
 WARPCHECK_INLINE Offset offset_of(const volatile void* address) {
   return reinterpret_cast<std::uintptr_t>(address) - kArenaBase;
 }

@@ -16,6 +16,7 @@
 #include <string_view>
 
 #include "sim/platform/files.hpp"
+#include "sim/platform/images.hpp"
 
 namespace warpcheck::sim {
 namespace {
@@ -43,13 +44,15 @@ bool is_user_file(std::string_view path) {
 }
 
 /// The simulator and the system's libraries may come with line tables too.
+bool is_user_image(std::string_view path) {
+  Dl_info own{};
+  dladdr(reinterpret_cast<void*>(&is_user_image), &own);
+  return path != own.dli_fname && !path.starts_with("/lib") && !path.starts_with("/usr/lib");
+}
+
 bool is_in_user_image(Pc pc) {
   Dl_info image{};
-  Dl_info own{};
-  dladdr(reinterpret_cast<void*>(&is_in_user_image), &own);
-  if (dladdr(reinterpret_cast<void*>(pc), &image) == 0 || image.dli_fbase == own.dli_fbase) return false;
-  const std::string_view path = image.dli_fname;
-  return !path.starts_with("/lib") && !path.starts_with("/usr/lib");
+  return dladdr(reinterpret_cast<void*>(pc), &image) != 0 && is_user_image(image.dli_fname);
 }
 
 /// The line that copies a struct is the one that asks for the copy, not the one that defines the struct.
@@ -63,6 +66,15 @@ bool copies_a_struct(const source_line& frame) {
 }
 
 }  // namespace
+
+#ifndef __APPLE__
+// libbacktrace reads the line tables of every image that it is shown, and those of the C library take 60 ms.
+// NOLINTNEXTLINE(bugprone-reserved-identifier, readability-identifier-naming): the linker sets the name
+extern "C" int __wrap_dl_iterate_phdr(int (*visit)(dl_phdr_info*, std::size_t, void*), void* opaque) {
+  return for_each_image(
+      [&](dl_phdr_info& image) { return is_user_image(image.dlpi_name) ? visit(&image, sizeof image, opaque) : 0; });
+}
+#endif
 
 std::string demangled(const char* symbol) {
   if (symbol == nullptr) return {};

@@ -60,9 +60,11 @@ std::string read_file(const std::filesystem::path& path) {
 }
 
 std::string read_text(const std::filesystem::path& path) {
-  std::string text = boost::replace_all_copy(read_file(path), "\r\n", "\n");
+  std::string text = read_file(path);
+  if (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
+  boost::replace_all(text, "\r\n", "\n");
   std::ranges::replace(text, '\r', '\n');
-  return text.starts_with("\xef\xbb\xbf") ? text.substr(3) : text;
+  return text;
 }
 
 void write_file(const std::filesystem::path& path, std::string_view contents) {

@@ -10,9 +10,9 @@
 
 #ifdef __APPLE__
 #include <dlfcn.h>
-#else
-#include <link.h>
 #endif
+
+#include "sim/platform/images.hpp"
 
 namespace warpcheck::sim {
 namespace {
@@ -80,30 +80,24 @@ void prefer_huge_pages(void* begin, std::size_t size) {
 }
 
 ImageSection image_section_of(std::uintptr_t address) {
-  struct Query {
-    std::uintptr_t address;
-    ImageSection section;
-  } query{address, ImageSection::none};
-  dl_iterate_phdr(
-      [](dl_phdr_info* image, std::size_t, void* opaque) {
-        auto& [wanted, section] = *static_cast<Query*>(opaque);
-        for (const auto& header : std::span(image->dlpi_phdr, image->dlpi_phnum)) {
-          const bool is_tls = header.p_type == PT_TLS;
-          const std::uintptr_t begin =
-              is_tls ? reinterpret_cast<std::uintptr_t>(image->dlpi_tls_data) : image->dlpi_addr + header.p_vaddr;
-          if (begin == 0 || wanted - begin >= header.p_memsz) continue;
-          if (is_tls) {
-            section = ImageSection::thread_local_storage;
-          } else if (header.p_type == PT_GNU_RELRO) {
-            section = ImageSection::constant;
-          } else if (header.p_type == PT_LOAD && section == ImageSection::none) {
-            section = (header.p_flags & PF_W) != 0 ? ImageSection::writable : ImageSection::constant;
-          }
-        }
-        return section == ImageSection::none ? 0 : 1;
-      },
-      &query);
-  return query.section;
+  ImageSection section = ImageSection::none;
+  for_each_image([&](const dl_phdr_info& image) {
+    for (const auto& header : std::span(image.dlpi_phdr, image.dlpi_phnum)) {
+      const bool is_tls = header.p_type == PT_TLS;
+      const std::uintptr_t begin =
+          is_tls ? reinterpret_cast<std::uintptr_t>(image.dlpi_tls_data) : image.dlpi_addr + header.p_vaddr;
+      if (begin == 0 || address - begin >= header.p_memsz) continue;
+      if (is_tls) {
+        section = ImageSection::thread_local_storage;
+      } else if (header.p_type == PT_GNU_RELRO) {
+        section = ImageSection::constant;
+      } else if (header.p_type == PT_LOAD && section == ImageSection::none) {
+        section = (header.p_flags & PF_W) != 0 ? ImageSection::writable : ImageSection::constant;
+      }
+    }
+    return section == ImageSection::none ? 0 : 1;
+  });
+  return section;
 }
 
 #endif

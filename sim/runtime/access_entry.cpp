@@ -77,7 +77,7 @@ bool is_permitted_stray(const void* address, std::size_t size, bool writes) {
   if (!in_arena(address)) stop_at_invalid_pointer(address, pc, Access(Strength::atomic, operation.form()));
   if (warpcheck_running.tracer != nullptr) return warpcheck_running.tracer->atomic(offset, operation, pc);
   before_access(*thread, offset, size, pc, Hooked::volatile_read, 0);
-  if (offset % size == 0) return running_checks().atomic(offset, operation, pc);
+  if (is_aligned(offset, size)) return running_checks().atomic(offset, operation, pc);
   running_checks().report_misaligned(offset, size, pc, Access(Strength::atomic, operation.form()));
   std::uint64_t found = 0;
   std::memcpy(&found, address_of(offset), size);
@@ -234,7 +234,7 @@ void on_access(const void* address, std::size_t size, Hooked how, std::uintptr_t
   const Offset offset = offset_of(address);
   const std::size_t alignment = is_range ? 1 : std::min<std::size_t>(size, 8);
   const bool is_volatile =
-      (how == Hooked::volatile_read || how == Hooked::volatile_write) && size <= 8 && offset % alignment == 0;
+      (how == Hooked::volatile_read || how == Hooked::volatile_write) && size <= 8 && is_aligned(offset, alignment);
   const Access access(is_volatile ? Strength::volatile_access : Strength::plain,
                       writes ? abi::operation::store : abi::operation::load, is_range ? Access::kAggregate : size);
   const bool is_simulated = offset < kArenaSize && size <= kArenaSize - offset;
@@ -255,7 +255,7 @@ void on_access(const void* address, std::size_t size, Hooked how, std::uintptr_t
   }
   before_access(*thread, offset, size, pc, how, is_volatile ? 0 : offset);
   BlockChecks& checks = running_checks();
-  if (offset % alignment != 0) checks.report_misaligned(offset, alignment, pc, access);
+  if (!is_aligned(offset, alignment)) checks.report_misaligned(offset, alignment, pc, access);
   if (is_volatile) {
     checks.volatile_access(offset, size, writes, pc);
   } else {
