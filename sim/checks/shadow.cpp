@@ -3,10 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
-#include <future>
 #include <mutex>
 #include <span>
-#include <vector>
 
 #include "sim/platform/virtual_memory.hpp"
 
@@ -67,7 +65,7 @@ void for_each_region(Offset offset, std::size_t size, Visit visit) {
   const std::size_t words = (size + kWordSize - 1) / kWordSize;
   visit(address_of(offset), size);
   visit(state_entry(offset), words);
-  visit(reinterpret_cast<Control*>(kControlsBase) + word_cell(offset), words * sizeof(Control));
+  visit(control_entry(offset), words * sizeof(Control));
   for (const Plane plane : kPlanes) {
     visit(plane_entry(plane, word_cell(offset)), words * sizeof(Record));
     visit(plane_entry(plane, byte_cell(offset)), words * kWordSize * sizeof(Record));
@@ -106,25 +104,31 @@ void mark_filled(Offset offset, std::size_t size) {
 
 void use_huge_pages(Offset offset, std::size_t size) {
   // The planes are staggered, so a range's own huge pages start a little before it.
-  constexpr std::uintptr_t kHugePage = std::uintptr_t{1} << 21U;
   for_each_region(offset, size, [](void* begin, std::size_t length) {
     const std::uintptr_t lead = reinterpret_cast<std::uintptr_t>(begin) % kHugePage;
     if (length >= kHugePage) prefer_huge_pages(static_cast<std::byte*>(begin) - lead, length + lead);
   });
 }
 
-void map_in_parallel(Plane plane, const Allocation& buffer, unsigned cores) {
-  constexpr Offset kStep = Offset{1} << 20U;
-  if (buffer.size > kLargestDenseBuffer) return;
-  std::atomic<Offset> next{0};
-  std::vector<std::future<void>> helpers(cores);
-  // The caller is on a fiber, which a task of the scheduler's must not be.
-  for (std::future<void>& helper : helpers) {
-    helper = std::async(std::launch::async, [&] {
-      for (Offset start = next.fetch_add(kStep); start < buffer.size; start = next.fetch_add(kStep))
-        record_at(plane, word_cell(buffer.offset + start)).fetch_add(0);
-    });
+void expect_reads(Offset offset, std::size_t size, unsigned cores) {
+  // It is a guess, so the memory that it may waste is limited.
+  static constinit std::size_t allowance = std::size_t{1} << 28U;
+  if (size < kHugePage / 2 || state_at(offset) != 0) return;
+  const std::size_t length = std::min(allowance, size / kWordSize * sizeof(Record));
+  allowance -= length;
+  map_in_background(plane_entry(Plane::reads, word_cell(offset)), length, cores);
+}
+
+void expect_use_like(Offset used, const Allocation& buffer, unsigned cores) {
+  const WordState state = state_at(used);
+  if (buffer.size > kLargestDenseBuffer || (state & kRagged) == 0) return;
+  const auto cell_at = (state & kSplit) != 0 ? byte_cell : word_cell;
+  const std::size_t cells = cell_at(buffer.offset + buffer.size) - cell_at(buffer.offset);
+  for (const Plane plane : kPlanes) {
+    if (may_be_in_use(plane, state) && *plane_entry(plane, cell_at(used)) != 0)
+      map_in_background(plane_entry(plane, cell_at(buffer.offset)), cells * sizeof(Record), cores);
   }
+  if ((state & kStrong) != 0) map_in_background(control_entry(buffer.offset), buffer.size, cores);
 }
 
 void wipe(Offset offset, std::size_t size) {

@@ -24,15 +24,21 @@ inline constexpr WordState kRagged = kWhole | kSplit;
 inline WordState* state_entry(Offset offset) { return reinterpret_cast<WordState*>(kStatesBase) + word_cell(offset); }
 inline WordState state_at(Offset offset) { return __atomic_load_n(state_entry(offset), __ATOMIC_SEQ_CST); }
 
+/// Leaving unused planes alone leaves their pages unmapped.
+constexpr bool may_be_in_use(Plane plane, WordState flags) {
+  if (plane == Plane::reads) return (flags & kRagged) != 0;
+  return (flags & (plane == Plane::writes ? kWritten | kSplit : kStrong)) != 0;
+}
+
 /// One per word: [ count of strong writes: 30 ][ has a publication ][ locked ].
 using Control = std::uint32_t;
 inline constexpr Control kLocked = 1;
 inline constexpr Control kPublished = 2;
 inline constexpr Control kVersionStep = 4;
 
-inline std::atomic_ref<Control> control_at(Offset offset) {
-  return std::atomic_ref(reinterpret_cast<Control*>(kControlsBase)[word_cell(offset)]);
-}
+inline Control* control_entry(Offset offset) { return reinterpret_cast<Control*>(kControlsBase) + word_cell(offset); }
+inline std::atomic_ref<Control> control_at(Offset offset) { return std::atomic_ref(*control_entry(offset)); }
+
 inline Control version_at(Offset offset) { return control_at(offset).load(std::memory_order_relaxed) / kVersionStep; }
 
 /// Excludes other workers' atomics and slow paths from a few words of global memory. Shared memory needs no lock.
@@ -94,8 +100,12 @@ void mark_filled(Offset offset, std::size_t size);
 /// Beyond this size a buffer is often a pool of which little is used, and huge pages would waste memory.
 inline constexpr std::size_t kLargestDenseBuffer = std::size_t{1} << 30U;
 void use_huge_pages(Offset offset, std::size_t size);
-/// Gives memory to a plane's cells for a dense buffer, before they are first used.
-void map_in_parallel(Plane plane, const Allocation& buffer, unsigned cores);
+// Workers that run side by side would all wait for the same fresh page of shadow, so idle cores map it beforehand.
+/// Before the host fills a range.
+void expect_reads(Offset offset, std::size_t size, unsigned cores);
+/// When a launch is likely to treat a whole buffer as it has treated one word.
+void expect_use_like(Offset used, const Allocation& buffer, unsigned cores);
+
 /// Forgets a range of global memory and its contents.
 void wipe(Offset offset, std::size_t size);
 /// Sends every later access to the range down the slow path, where its bounds are looked up.

@@ -1,9 +1,11 @@
 #include "sim/checks/snapshot.hpp"
-#include "sim/engine/running.hpp"
 
 #include <algorithm>
 #include <cstring>
 #include <span>
+#include <utility>
+
+#include "sim/engine/running.hpp"
 
 namespace warpcheck::sim {
 namespace {
@@ -14,14 +16,6 @@ WordState flags_of(Offset group) {
   for (const WordState state : std::span(state_entry(group), kGroupSize / kWordSize)) flags |= state;
   return flags;
 }
-
-/// Leaving unused planes alone leaves their pages unmapped.
-bool in_use(Plane plane, WordState flags) {
-  if (plane == Plane::reads) return (flags & kRagged) != 0;
-  return (flags & (plane == Plane::writes ? kWritten | kSplit : kStrong)) != 0;
-}
-
-void* controls_of(Offset group) { return reinterpret_cast<Control*>(kControlsBase) + word_cell(group); }
 
 template <class Array>
 void restore(void* place, const Array& saved) {
@@ -43,10 +37,10 @@ void Snapshot::save_group(Offset group, Offset touched) {
   };
   if ((flags & (kSplit | kWritten | kStrong)) == 0 && ((flags & kWhole) == 0 || is_blank())) return;
   Shadow& saved = *(entry->second.shadow = std::make_unique<Shadow>());
-  if ((flags & kStrong) != 0) std::memcpy(saved.controls.data(), controls_of(group), sizeof saved.controls);
+  if ((flags & kStrong) != 0) std::memcpy(saved.controls.data(), control_entry(group), sizeof saved.controls);
   if ((flags & kSplit) != 0) saved.byte_cells = std::make_unique<Planes<kGroupSize>>();
   for (const Plane plane : kPlanes) {
-    if (!in_use(plane, flags)) continue;
+    if (!may_be_in_use(plane, flags)) continue;
     const auto index = static_cast<std::size_t>(plane);
     std::copy_n(plane_entry(plane, word_cell(group)), kWords, saved.word_cells.at(index).begin());
     if (saved.byte_cells) {
@@ -55,21 +49,17 @@ void Snapshot::save_group(Offset group, Offset touched) {
   }
 }
 
-// If a few blocks range over a whole buffer, this one thread would have to map its whole shadow, a page at a time.
+// The few blocks of a trial come from both ends of the grid. A buffer that they range over is likely to be used whole.
 void Snapshot::note_spread(Offset touched) {
   constexpr Offset kRegion = Offset{1} << 20U;
-  constexpr std::size_t kWidelySpread = 6;
+  constexpr std::uint64_t kMostBytesPerThread = 1024;
   if (!regions_.insert(touched / kRegion).second) return;
   const Allocation* buffer = allocations().holding(touched, 1);
-  if (buffer == nullptr) return;
-  auto& [regions, first] = spread_.try_emplace(buffer->offset, 0, touched).first->second;
-  if (++regions != kWidelySpread) return;
+  if (buffer == nullptr || buffer->size / kMostBytesPerThread > threads_) return;
+  std::optional<Offset>& first = first_touched_.try_emplace(buffer->offset, touched).first->second;
+  if (!first || std::max(touched, *first) - std::min(touched, *first) < buffer->size / 8) return;
   const OutsideKernel mapping;
-  const WordState flags = state_at(first);
-  for (const Plane plane : kPlanes) {
-    const bool is_touched = (flags & kWhole) != 0 && in_use(plane, flags) && *plane_entry(plane, word_cell(first)) != 0;
-    if (is_touched) map_in_parallel(plane, *buffer, cores_);
-  }
+  expect_use_like(*std::exchange(first, std::nullopt), *buffer, cores_);
 }
 
 Snapshot::~Snapshot() {
@@ -80,9 +70,9 @@ Snapshot::~Snapshot() {
     restore(address_of(group), contents.data);
     restore(state_entry(group), contents.states);
     const Shadow& saved = contents.shadow ? *contents.shadow : blank;
-    if ((flags & kStrong) != 0) restore(controls_of(group), saved.controls);
+    if ((flags & kStrong) != 0) restore(control_entry(group), saved.controls);
     for (const Plane plane : kPlanes) {
-      if (!in_use(plane, flags)) continue;
+      if (!may_be_in_use(plane, flags)) continue;
       const auto index = static_cast<std::size_t>(plane);
       restore(plane_entry(plane, word_cell(group)), saved.word_cells.at(index));
       if ((flags & kSplit) != 0) {

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <memory>
+#include <optional>
 #include <unordered_map>
 #include <unordered_set>
 #include <utility>
@@ -25,7 +26,10 @@ class Snapshot {
   ~Snapshot();
 
   /// Says that the launch is large, and will run on this many cores.
-  void expect_cores(unsigned cores) { cores_ = cores; }
+  void expect_launch(std::uint64_t threads, unsigned cores) {
+    threads_ = threads;
+    cores_ = cores;
+  }
 
   /// Call before each access.
   void save(Offset offset, std::size_t size) {
@@ -62,10 +66,12 @@ class Snapshot {
   std::unordered_map<Offset, Group> groups_;
   std::unordered_set<Offset> overwritten_;
   std::array<Offset, 61> recent_{};
+  std::uint64_t threads_ = 0;
   unsigned cores_ = 1;
+
   std::unordered_set<Offset> regions_;
-  /// For each buffer, how many regions of it have been touched, and the first place.
-  std::unordered_map<Offset, std::pair<std::size_t, Offset>> spread_;
+  /// For each buffer, until its shadow is being mapped.
+  std::unordered_map<Offset, std::optional<Offset>> first_touched_;
 };
 
 }  // namespace warpcheck::sim

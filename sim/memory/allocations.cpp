@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <mutex>
 
+#include "sim/platform/virtual_memory.hpp"
+
 namespace warpcheck::sim {
 namespace {
-
-constexpr Offset kHugePage = Offset{1} << 21U;
 
 Offset least_gap(std::size_t size) { return std::clamp<Offset>(size, Offset{1} << 17U, Offset{1} << 30U); }
 

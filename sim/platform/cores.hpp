@@ -17,4 +17,10 @@ inline unsigned available_cores() {
 #endif
 }
 
+/// For the value of `--jobs`, which is 0 by default.
+inline unsigned cores_for(unsigned jobs) {
+  static const unsigned all = available_cores();
+  return jobs > 0 ? jobs : all;
+}
+
 }  // namespace warpcheck

@@ -11,7 +11,8 @@ Attempt::Attempt(Simulator& simulator, const Task& task, LaunchPlan plan, const 
   if (!simulator.start(task_, plan.blocks)) return;
   if (!probes.fill && !probes.stale_load && settings.rules.stale_loads != staleness::never)
     trial_.stale_values.emplace(chooser, settings.rules);
-  if (plan.blocks < volume(plan.grid)) trial_.snapshot.expect_cores(plan.workers);
+  if (plan.blocks < volume(plan.grid))
+    trial_.snapshot.expect_launch(volume(plan.grid) * volume(plan.block), plan.workers);
   trial_.fill = probes.fill;
   trial_.stale_load = probes.stale_load;
   checks_.emplace(task_, settings, &trial_, probes.journal);

@@ -109,7 +109,7 @@ std::size_t Branches::split(std::size_t count, const std::function<std::vector<s
 
   flush_output();
   const bool is_first_split = !std::exchange(has_split_, true);
-  const std::size_t at_once = !is_first_split ? 1 : options_->jobs > 0 ? options_->jobs : available_cores();
+  const std::size_t at_once = is_first_split ? cores_for(options_->jobs) : 1;
   for (std::size_t index = 0; index < count + at_once; ++index) {
     if (index >= at_once) wait_for_one();
     if (index >= count || fork_or_exit() != 0) continue;

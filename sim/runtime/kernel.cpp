@@ -106,10 +106,7 @@ class KernelRun final : public Operation {
 
   [[nodiscard]] bool explores() const { return request_.receive_outcomes || simulator_->options().explores; }
 
-  [[nodiscard]] unsigned jobs() const {
-    static const unsigned cores = available_cores();
-    return request_.settings.jobs > 0 ? request_.settings.jobs : cores;
-  }
+  [[nodiscard]] unsigned jobs() const { return cores_for(request_.settings.jobs); }
 
   void explore(const LaunchPlan& plan) {
     explore::SearchOptions search{.budget = request_.settings.budget};

@@ -1,5 +1,6 @@
 #include "sim/runtime/transfer.hpp"
 
+#include "sim/platform/cores.hpp"
 #include "sim/runtime/collect.hpp"
 #include "sim/runtime/simulator.hpp"
 
@@ -38,7 +39,9 @@ class Transfer final : public Operation {
     }
     if (!is_valid) return Progress::done;
     for (const Touch& touch : touches_) {
-      if (touch.writes && !frees_ && settings.enabled) mark_filled(offset_of(touch.begin), touch.size);
+      if (!touch.writes || frees_ || !settings.enabled) continue;
+      expect_reads(offset_of(touch.begin), touch.size, cores_for(simulator_->settings().jobs));
+      mark_filled(offset_of(touch.begin), touch.size);
     }
     work_();
     return Progress::done;
