@@ -27,6 +27,7 @@ void BlockChecks::begin(TaskChecks& task, Block& block) {
     next_node_ = 0;
     tallies_.clear();
     hot_word_ = {};
+    recent_publication_ = {};
   }
   postponed_.clear();
   last_together_ = {};

@@ -86,9 +86,13 @@ class alignas(kCacheLine) BlockChecks final : public BlockObserver {
     const Epoch now = order_.now();
     Observation& read = last_strong_read_;
     if (read.thread != now.thread) {
-      read = {last_together_.offset, last_together_.version, now.time, now.thread, last_together_.site};
       last_atomic_was_split_ = false;
-    } else if (read.site == 0) {
+      const Observation own{last_together_.offset, last_together_.version, now.time, now.thread, last_together_.site};
+      if (own.site != 0) observations_[observation_count_++ % kObservations] = own;
+      read = own;
+      return;
+    }
+    if (read.site == 0) {
       read = {read.offset, version_at(read.offset), now.time, now.thread, site_of(shared_counting_.record)};
     } else if (std::exchange(last_atomic_was_split_, false)) {
       split_updates_.pop_back();
@@ -359,6 +363,8 @@ class alignas(kCacheLine) BlockChecks final : public BlockObserver {
   std::array<std::uint32_t, 256> deferred_filter_{};
 
   std::unordered_map<Offset, Publication> shared_publications_;
+  std::pair<Offset, Publication*> recent_publication_{};
+
   /// Enough for every thread of a block to keep its last few.
   static constexpr std::size_t kObservations = 4096;
   std::unique_ptr<Observation[]> observations_ = std::make_unique_for_overwrite<Observation[]>(kObservations);

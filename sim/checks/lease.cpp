@@ -20,7 +20,7 @@ void lease_or_share(const Block& block, Offset offset, Lease common) {
     const std::uint64_t pulse = holder->pulse();
     for (Backoff backoff;
          holder != &self && holder->pulse() == pulse && holder->stint() == stint && lease.load() == recalled;
-         backoff.wait())
+         backoff.poll())
       self.beat();
     lease.compare_exchange_strong(recalled, common);
   }

@@ -23,12 +23,24 @@ void set_state(Offset offset, unsigned state) {
   __atomic_store_n(state_entry(offset), static_cast<WordState>(state), __ATOMIC_RELEASE);
 }
 
+/// Atomics tend to land all over a stretch, in an order that the processor cannot foresee.
+[[gnu::always_inline]] inline void prefetch_for_atomics(Offset begin, Offset end) {
+  constexpr Offset kWordsPerLine = 64 / sizeof(Record);
+  for (Offset word = begin; word < end; word += kWordsPerLine * kWordSize) {
+    for (const Plane plane : {Plane::strong_writes, Plane::strong_reads, Plane::reads})
+      __builtin_prefetch(plane_entry(plane, word_cell(word)));
+    __builtin_prefetch(control_entry(word));
+  }
+}
+
 void open_stretch(const Allocation& extent, Offset offset, WordState granularity, WordState flags) {
   const Offset extent_end = extent.offset + extent.size;
   const Offset end = std::min(offset / kStretch * kStretch + kStretch, extent_end);
   if (extent.starts_initialized()) flags |= kFilled;
-  const std::scoped_lock lock(lock_of_stretch(offset));
   Offset word = std::max(offset / kStretch * kStretch, extent.offset);
+  if ((flags & kStrong) != 0) prefetch_for_atomics(word, end);
+  const std::scoped_lock lock(lock_of_stretch(offset));
+
   // Eight words at a time.
   constexpr std::uint64_t kEach = 0x0101010101010101;
   for (; word + sizeof kEach * kWordSize <= end; word += sizeof kEach * kWordSize) {
@@ -73,6 +85,15 @@ void for_each_region(Offset offset, std::size_t size, Visit visit) {
 }
 
 }  // namespace
+
+void WordLock::wait_for(Offset word) {
+  Backoff backoff;
+  for (Control flags = kLocked; (flags & kLocked) != 0 || !try_lock(word);) {
+    flags = control_at(word).load(std::memory_order_relaxed);
+    // A word that passes clocks on is held for long, and taken once by each thread.
+    if ((flags & kLocked) != 0) (flags & kPublished) != 0 ? backoff.poll() : backoff.wait();
+  }
+}
 
 void reserve_arena() { reserve_pages(kShadowEnd - kArenaBase, kArenaBase); }
 

@@ -50,9 +50,8 @@ class WordLock {
     begin_ = offset / kWordSize * kWordSize;
     end_ = offset + size;
     for (Offset word = begin_; word < end_; word += kWordSize) {
-      if (!try_lock(word)) [[unlikely]] {
-        for (Backoff backoff; !try_lock(word);) backoff.wait();
-      }
+      if (!try_lock(word)) [[unlikely]]
+        wait_for(word);
     }
   }
   WordLock(const WordLock&) = delete;
@@ -65,6 +64,7 @@ class WordLock {
 
  private:
   static bool try_lock(Offset word) { return (control_at(word).fetch_or(kLocked) & kLocked) == 0; }
+  static void wait_for(Offset word);
 
   Offset begin_ = 0;
   Offset end_ = 0;

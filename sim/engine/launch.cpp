@@ -1,6 +1,7 @@
 #include "sim/engine/launch.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "sim/engine/parallel.hpp"
 #include "sim/engine/worker.hpp"
@@ -125,10 +126,14 @@ Launch::Claim Launch::claim(unsigned& finished_blocks) {
   const std::scoped_lock guard(lock_);
   resident_ -= std::exchange(finished_blocks, 0);
   const std::uint64_t left = plan_.blocks - next_block_;
-  const std::uint64_t fair_share = std::min(left / 4, capacity / 2) / plan_.workers;
+  const std::uint64_t fair_share = std::min(left / 2, capacity) / plan_.workers;
   // The first block shows how much shared memory the kernel takes, and so how many blocks fit.
   const bool size_is_known = next_block_ >= plan_.workers;
-  const std::uint64_t wanted = size_is_known ? std::clamp<std::uint64_t>(fair_share, 1, kThreadsPerClaim / threads) : 1;
+  const std::uint64_t run =
+      size_is_known ? std::bit_floor(std::clamp<std::uint64_t>(fair_share, 1, kThreadsPerClaim / threads)) : 1;
+  // Runs that end on round numbers share the fewest rows and pages.
+  const std::uint64_t wanted = run - next_block_ % run;
+
   const std::uint64_t granted = std::min({wanted, left, capacity - std::min(capacity, resident_)});
   resident_ += granted;
   const std::uint64_t first = next_block_.fetch_add(granted);

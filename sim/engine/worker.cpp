@@ -79,7 +79,7 @@ std::vector<std::uint64_t> Worker::all_pulses() {
 
 void Worker::assign(Launch& launch, std::uint16_t index) {
   index_ = index;
-  pulse_at_claim_ = 0;
+  pulse_before_stint_ = 0;
   launch_ = &launch;
   chooser_ = launch.plan().chooser;
   events_ = 0;
@@ -106,26 +106,33 @@ void Worker::start_stint() {
   bool beats_often = launch_->plan().workers == 1;
   if (!beats_often) {
     const auto now = std::chrono::steady_clock::now();
-    const auto beats = static_cast<std::int64_t>(pulse() - pulse_at_claim_) / 2;
-    beats_often = pulse_at_claim_ != 0 && now - claimed_at_ < beats * kSlowestBeat;
-    claimed_at_ = now;
-    pulse_at_claim_ = pulse();
+    const auto beats = static_cast<std::int64_t>(pulse() - pulse_before_stint_) / 2;
+    beats_often = pulse_before_stint_ != 0 && now - stint_started_at_ < beats * kSlowestBeat;
+    stint_started_at_ = now;
+    pulse_before_stint_ = pulse();
   }
+  threads_in_stint_ = 0;
   stint_ = beats_often ? (count++ << 16U | index_) << 2U : kNoStint;
 }
 
 bool Worker::admit() {
+  // A short stint lets the leases at the edges of a claim lapse before the next worker comes to them.
+  constexpr std::uint64_t kThreadsPerStint = 2048;
+  const LaunchPlan& plan = launch_->plan();
   if (claim_.empty()) {
     claim_ = launch_->claim(finished_blocks_);
     if (claim_.empty()) return false;
     start_stint();
+  } else if (plan.workers > 1 && threads_in_stint_ >= kThreadsPerStint) {
+    start_stint();
   }
+  threads_in_stint_ += volume(plan.block);
+
   if (spare_.empty()) spare_.push_back(block_store().take());
   Block* block = spare_.back();
   spare_.pop_back();
   if (block == nullptr) return false;
 
-  const LaunchPlan& plan = launch_->plan();
   block->launch = launch_;
   block->worker = this;
   block->number = claim_.next++;

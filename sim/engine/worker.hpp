@@ -116,8 +116,9 @@ class alignas(kCacheLine) Worker {
   std::vector<Block*> spare_;
   HomeThread home_thread_;
   std::uint16_t index_ = 0;
-  std::chrono::steady_clock::time_point claimed_at_;
-  std::uint64_t pulse_at_claim_ = 0;
+  std::chrono::steady_clock::time_point stint_started_at_;
+  std::uint64_t pulse_before_stint_ = 0;
+  std::uint64_t threads_in_stint_ = 0;
   alignas(kCacheLine) std::atomic<Stint> stint_{kNoStint};
   alignas(kCacheLine) std::atomic<std::uint64_t> pulse_{0};
 };

@@ -34,7 +34,7 @@ void Clock::extend(Key key, Time time) {
     return;
   }
   if (root_->links == kLongestChain) root_ = flattened(root_.get());
-  root_ = new Node{key, 0, root_, root_->links > 0 ? root_->one : root_, time, root_->links + 1};
+  root_ = new Node{key, 0, root_, nullptr, time, root_->links + 1, root_->tree()};
 }
 
 void Clock::pin() const {
@@ -61,11 +61,10 @@ void Clock::join_different(const Clock& other) {
     root_ = other.root_;
     return;
   }
-  const auto tree_under = [](const Tree& node) -> const Tree& { return node->links > 0 ? node->one : node; };
+
   Clock shorter = root_->links < other.root_->links ? *this : other;
   Clock longer = root_->links < other.root_->links ? other : *this;
-  const Tree& tree = tree_under(longer.root_);
-  const bool has_same_tree = tree == tree_under(shorter.root_);
+  const bool has_same_tree = longer.root_->tree() == shorter.root_->tree();
 
   // Often one chain goes on from the other.
   constexpr std::uint32_t kSearchDepth = 16;
@@ -78,10 +77,10 @@ void Clock::join_different(const Clock& other) {
     }
   }
   if (longer.root_->links > 0 && shorter.root_->links <= kNewest) {
-    const Tree joined = merge(tree, tree_under(shorter.root_));
-    const bool adds_links = joined == tree || (longer.root_->links <= kNewest && joined == tree_under(shorter.root_));
-    if (adds_links) {
-      if (joined != tree) std::swap(shorter, longer);
+    const bool adds_links = includes(longer.root_->tree(), shorter.root_->tree());
+    if (adds_links || (longer.root_->links <= kNewest && includes(shorter.root_->tree(), longer.root_->tree()))) {
+      if (!adds_links) std::swap(shorter, longer);
+
       for (const Node* link = shorter.root_.get(); link->links > 0; link = link->zero.get())
         longer.extend(link->prefix, link->time);
       *this = std::move(longer);
@@ -112,6 +111,15 @@ Clock::Tree Clock::tree_of(std::span<const std::pair<Key, Time>> sorted) {
   if (bit == 0) return new Node{key, 0, nullptr, nullptr, time};
   const auto ones = std::ranges::partition_point(sorted, [&](const auto& entry) { return (entry.first & bit) == 0; });
   return new Node{bits_above(key, bit), bit, tree_of({sorted.begin(), ones}), tree_of({ones, sorted.end()}), 0};
+}
+
+bool Clock::includes(const Node* whole, const Node* part) {
+  while (whole->bit > part->bit && bits_above(part->prefix, whole->bit) == whole->prefix)
+    whole = ((part->prefix & whole->bit) != 0 ? whole->one : whole->zero).get();
+  if (whole == part) return true;
+  if (whole->bit != part->bit || whole->prefix != part->prefix) return false;
+  if (whole->bit == 0) return whole->time >= part->time;
+  return includes(whole->zero.get(), part->zero.get()) && includes(whole->one.get(), part->one.get());
 }
 
 Clock::Tree Clock::with_children(const Tree& branch, Tree zero, Tree one) {

@@ -58,13 +58,17 @@ class Clock {
     Key prefix;  ///< a leaf's or a link's key; for a branch, the bits above `bit`
     Key bit;     ///< 0 but in a branch
     Tree zero;   ///< in a link, the rest of the clock
-    Tree one;    ///< in a link, the tree in which the chain ends
+    Tree one;
+
     Time time;
-    std::uint32_t links = 0;  ///< from here to that tree
+    std::uint32_t links = 0;  ///< from here to the tree in which the chain ends
+    const Node* end_of_chain = nullptr;
+
     mutable std::atomic<std::uint32_t> references{0};
     /// Of a link, the same clock as a tree, once that has been needed.
     mutable std::atomic<const Node*> flat{nullptr};
 
+    [[nodiscard]] const Node* tree() const { return links > 0 ? end_of_chain : this; }
     static void destroy(const Node* node);
     friend void intrusive_ptr_add_ref(const Node* node) {
       if (node->references.load(std::memory_order_relaxed) < kPinned)
@@ -80,6 +84,8 @@ class Clock {
   void join_different(const Clock& other);
 
   static const Node* flattened(const Node* node);
+  /// For trees. Unlike `merge`, it writes nothing that other cores read.
+  static bool includes(const Node* whole, const Node* part);
   static Tree merge(const Tree& left, const Tree& right);
   static Tree with_children(const Tree& branch, Tree zero, Tree one);
   static Tree tree_of(std::span<const std::pair<Key, Time>> sorted);

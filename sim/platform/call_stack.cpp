@@ -6,6 +6,7 @@
 #include <unwind.h>
 #include <xxhash.h>
 
+#include <algorithm>
 #include <csignal>
 #include <cstdlib>
 #include <filesystem>
@@ -36,6 +37,18 @@ void walk_frames(Visit visit) {
       },
       &visit);
 }
+
+struct RecentStack {
+  const void* frame = nullptr;
+  CallStack stack{};
+  /// Where a call on x86-64 leaves each return address. Elsewhere they are not found there, and nothing is reused.
+  std::array<const Pc*, std::tuple_size_v<CallStack>> slots{};
+
+  [[nodiscard]] bool is_still_there(const void* from, Pc innermost) const {
+    const auto is_in_place = [](Pc pc, const Pc* slot) { return pc == 0 || (slot != nullptr && *slot == pc); };
+    return from == frame && innermost == stack.front() && std::ranges::equal(stack, slots, is_in_place);
+  }
+};
 
 bool is_user_file(std::string_view path) {
   const auto contains = [&](std::string_view part) { return path.find(part) != std::string_view::npos; };
@@ -85,13 +98,22 @@ std::string demangled(const char* symbol) {
 }
 
 CallStack capture_stack(Pc innermost) {
-  CallStack stack{innermost};
+  // Unwinding takes as long as a small launch, and loops launch from one place.
+  static thread_local constinit RecentStack recent;
+  const void* here = __builtin_frame_address(0);
+  if (recent.is_still_there(here, innermost)) return recent.stack;
+  recent = {.frame = here, .stack = {innermost}};
+  CallStack& stack = recent.stack;
   std::size_t depth = 0;
+
   walk_frames([&](_Unwind_Context* frame) {
     int was_interrupted = 0;
     Pc pc = _Unwind_GetIPInfo(frame, &was_interrupted);
     pc += static_cast<Pc>(was_interrupted);
-    if (depth > 0 || pc == innermost) stack.at(depth++) = pc;
+    if (depth == 0 && pc != innermost) return true;
+    recent.slots.at(depth) = reinterpret_cast<const Pc*>(_Unwind_GetCFA(frame)) - 1;
+    stack.at(depth++) = pc;
+
     return depth < stack.size();
   });
   return stack;

@@ -8,15 +8,21 @@ namespace warpcheck::sim {
 /// Waits for another core: briefly by spinning, then by giving up the core, in case that one is descheduled.
 class Backoff {
  public:
-  void wait() {
-    // Long pauses let one core make many updates in a row, while the cache line is its own.
-    constexpr unsigned kShortest = 8;
-    constexpr unsigned kDoublings = 7;
-    if (waits_ == kDoublings) {
+  /// Ever longer pauses let one core make many updates in a row, while the cache line is its own.
+  void wait() { pause(paused_ + kShortest); }
+  /// For an event that comes once, and should not be slept through.
+  void poll() { pause(kShortest); }
+
+ private:
+  static constexpr unsigned kShortest = 8;
+  static constexpr unsigned kPatience = 1000;
+
+  void pause(unsigned length) {
+    if (paused_ >= kPatience) {
       std::this_thread::yield();
       return;
     }
-    for (unsigned pauses = kShortest << waits_++; pauses > 0; --pauses) {
+    for (paused_ += length; length > 0; --length) {
 #if defined(__x86_64__)
       __builtin_ia32_pause();
 #elif defined(__aarch64__)
@@ -25,8 +31,7 @@ class Backoff {
     }
   }
 
- private:
-  unsigned waits_ = 0;
+  unsigned paused_ = 0;
 };
 
 /// For critical sections of a few instructions.

@@ -40,3 +40,28 @@ kernel void gather(global const uint* columns, global const uint* x, global uint
   for (int k = 0; k < 8; ++k) sum += x[columns[row * 8 + k]];
   y[row] = sum;
 }
+
+kernel void blur(global const uchar* in, global uchar* out, int n) {
+  int x = get_global_id(0), y = get_global_id(1);
+  if (x == 0 || y == 0 || x == n - 1 || y == n - 1) {
+    out[y * n + x] = in[y * n + x];
+    return;
+  }
+  uint sum = 0;
+  for (int dy = -1; dy <= 1; ++dy)
+    for (int dx = -1; dx <= 1; ++dx) sum += in[(y + dy) * n + x + dx];
+  out[y * n + x] = sum / 9;
+}
+
+typedef struct {
+  double x, y, vx, vy;
+} Particle;
+
+kernel void particles(global Particle* all, double step) {
+  Particle moved = all[get_global_id(0)];
+  moved.x += step * moved.vx;
+  moved.y += step * moved.vy;
+  all[get_global_id(0)] = moved;
+}
+
+kernel void tiny_launches(global uint* cells) { cells[get_local_id(0)] += 1; }

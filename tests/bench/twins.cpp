@@ -91,12 +91,33 @@ bool gather(Launcher& launch, int n) {
   return download<unsigned>(y, 1).front() == std::accumulate(columns.begin(), columns.begin() + 8, 0U, add);
 }
 
+bool blur(Launcher& launch, int n) {
+  const auto image = random_below<unsigned char>(n * n, 256);
+  const cl::Buffer out = upload(std::vector<unsigned char>(image.size()));
+  launch(cl::NDRange(n, n), cl::NDRange(32, 8), upload(image), out, n);
+  return download<unsigned char>(out, n * n).back() == image.back();
+}
+
+bool particles(Launcher& launch, int n) {
+  const auto start = random_below<double>(4 * n, 100);
+  const cl::Buffer all = upload(start);
+  for (int step = 0; step < 4; ++step) launch(cl::NDRange(n), cl::NDRange(256), all, 0.25);
+  return download<double>(all, 1).front() == start[0] + start[2];
+}
+
+bool tiny_launches(Launcher& launch, int n) {
+  const cl::Buffer cells = upload(std::vector<int>(64));
+  for (int count = 0; count < n; ++count) launch(cl::NDRange(64), cl::NDRange(64), cells);
+  return download<int>(cells, 1).front() == n;
+}
+
 }  // namespace
 
 int main(int count, char** words) try {
   const std::vector<std::string> arguments(words + 1, words + count);
   const std::map<std::string, std::function<bool(Launcher&, int)>> twins{
-      {"matmul", matmul}, {"stencil", stencil}, {"histogram", histogram}, {"compact", compact}, {"gather", gather}};
+      {"matmul", matmul}, {"stencil", stencil}, {"histogram", histogram}, {"compact", compact},
+      {"gather", gather}, {"blur", blur},       {"particles", particles}, {"tiny_launches", tiny_launches}};
   std::ifstream file(arguments.at(0));
   const std::string& name = arguments.at(1);
   Launcher launch(cl::Kernel(cl::Program(std::string(std::istreambuf_iterator<char>(file), {}), true), name.c_str()));
