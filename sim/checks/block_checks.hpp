@@ -271,6 +271,7 @@ class alignas(kCacheLine) BlockChecks final : public BlockObserver {
 
   // strong_access.cpp
   bool prepare_strong(Offset offset, std::size_t size, Pc pc, Access access);
+  void check_volatile(Offset offset, std::size_t size, bool writes, Pc pc);
   struct Performed {
     std::uint64_t found = 0;
     bool changed = false;

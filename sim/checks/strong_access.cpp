@@ -206,11 +206,16 @@ std::uint64_t BlockChecks::atomic(Offset offset, const AtomicOperation& operatio
 }
 
 void BlockChecks::volatile_access(Offset offset, std::size_t size, bool writes, Pc pc) {
-  const Strength strength = writes && order_.has_fenced() ? Strength::fenced_volatile : Strength::volatile_access;
-  const Access access(strength, writes ? abi::operation::store : abi::operation::load, size);
-  if (!writes && runs_on_worker()) {
+  // In a sweep no thread has had to wait yet. The first that does is watched from the scheduler's next turn on.
+  if (!writes && runs_on_worker() && (!block_->sweep.is_on || warpcheck_running.thread->watched)) {
     block_->worker->polled(*warpcheck_running.thread, pc, mix(offset, load_bits(address_of(offset), size)));
   }
+  if (enabled_ || journal_ != nullptr) check_volatile(offset, size, writes, pc);
+}
+
+[[gnu::noinline]] void BlockChecks::check_volatile(Offset offset, std::size_t size, bool writes, Pc pc) {
+  const Strength strength = writes && order_.has_fenced() ? Strength::fenced_volatile : Strength::volatile_access;
+  const Access access(strength, writes ? abi::operation::store : abi::operation::load, size);
   if (!task_->rules().volatile_is_relaxed) {
     plain(offset, size, pc, Access(Strength::plain, access.op(), size));
     return;

@@ -15,7 +15,8 @@ namespace warpcheck::sim {
 namespace {
 
 /// Lets the last access land and, if the budget is spent, lets the scheduler in. A `sample` of 0 marks a strong access.
-void before_access(Thread& thread, Offset offset, std::size_t size, Pc pc, Hooked how, std::uint64_t sample) {
+[[gnu::noinline]] void give_scheduler_a_turn(Thread& thread, Offset offset, std::size_t size, Pc pc, Hooked how,
+                                             std::uint64_t sample) {
   // Only volatile and atomic accesses can count on lock step: the GPU's compiler may move the others.
   if (sample == 0 && warpcheck_running.lock_step) {
     let_access_land(thread);
@@ -36,6 +37,14 @@ void before_access(Thread& thread, Offset offset, std::size_t size, Pc pc, Hooke
   if (Trial* trial = checks.task().trial()) {
     if (how == Hooked::write || how == Hooked::write_range) checks.note_store(size);
     if (checks.task().settings().enabled) trial->snapshot.save(offset, size);
+  }
+}
+
+inline void before_access(Thread& thread, Offset offset, std::size_t size, Pc pc, Hooked how, std::uint64_t sample) {
+  if (warpcheck_running.budget > 0 && !warpcheck_running.lock_step) [[likely]] {
+    --warpcheck_running.budget;
+  } else {
+    give_scheduler_a_turn(thread, offset, size, pc, how, sample);
   }
 }
 

@@ -1,4 +1,6 @@
 // What is a race, and what the report says of it.
+#include <random>
+
 #include "support.hpp"
 
 using namespace test;
@@ -156,6 +158,7 @@ TEST_CASE("a race that only a later schedule has is found") {
 
 TEST_CASE("a finding names the user's lines, threads and memory") {
   const device gpu;
+  const auto from_another_line = gpu.zeros<int>(4);
   const int allocation_line = __LINE__ + 1;
   const auto cells = gpu.zeros<int>(4);
   const int line = __LINE__ + 1;
@@ -220,4 +223,40 @@ TEST_CASE("counting in shared memory still races with one thread's own read of i
                              if (t.global_x() == kLargeGrid / 2 * kBlock) *out = count;
                            }),
                 "data-race");
+}
+
+TEST_CASE_TEMPLATE("one stray access is found on several workers, however near to the cell's owner", T, char, unsigned,
+                   double) {
+  constexpr unsigned kThreads = 8 * kLargeGrid * kBlock;
+  const device gpu = on_four_workers();
+  const auto cells = gpu.zeros<T>(kThreads);
+  const auto launch = [&](unsigned stray, unsigned owner, bool writes) {
+    return gpu.launch(kThreads / kBlock, kBlock, [=, cells = cells.data()](thread t) {
+      const unsigned me = t.global_x();
+      const T seen = me == stray && !writes ? cells[owner] : T{};
+      cells[me == stray && writes ? owner : me] = seen + (me == stray ? 2 : 1);
+    });
+  };
+  CHECK_VERDICT(launch(kThreads, 0, false), "clean");
+  std::minstd_rand random(1);
+  for (unsigned distance = 1; distance < kThreads; distance *= 2) {
+    for (const bool writes : {false, true}) {
+      const auto stray = static_cast<unsigned>(random() % kThreads);
+      CHECK_VERDICT(launch(stray, stray ^ distance, writes), "data-race");
+    }
+  }
+}
+
+TEST_CASE("no update is lost where the parts of a buffer that workers update overlap") {
+  constexpr unsigned kThreads = 16 * kLargeGrid * kBlock;
+  constexpr unsigned kReach = 20000;
+  const device gpu = on_four_workers();
+  const auto counts = gpu.zeros<unsigned>(kThreads);
+  CHECK_VERDICT(gpu.launch(kThreads / kBlock, kBlock,
+                           [counts = counts.data()](thread t) {
+                             for (const unsigned step : {0U, 1U, kReach})
+                               atomic_add(counts[(t.global_x() + step) % kThreads], 1);
+                           }),
+                "clean");
+  CHECK(counts.read() == std::vector(kThreads, 3U));
 }
