@@ -2,9 +2,8 @@
 #pragma once
 
 #include <array>
-#include <optional>
-
 #include <functional>
+#include <optional>
 #include <unordered_map>
 #include <vector>
 
@@ -111,7 +110,6 @@ class alignas(kCacheLine) BlockChecks final : public BlockObserver {
   void fence(memory_order order, scope reach, Pc pc);
 
   // memory_faults.cpp
-
   void free_from_heap(void* address, Pc pc);
   void report_local_overrun(std::ptrdiff_t index, std::size_t length, const char* name, Pc pc);
   void report_misaligned(Offset offset, std::size_t size, Pc pc, Access access);
@@ -225,7 +223,6 @@ class alignas(kCacheLine) BlockChecks final : public BlockObserver {
   bool update_without_record(Apply apply_all);
 
   // sets.cpp
-
   [[nodiscard]] const SetNode& node_of(Space space, Record set) const {
     return (space == Space::shared ? shared_nodes_.data() : global_nodes_)[node_index_of(set)];
   }

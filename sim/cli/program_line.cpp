@@ -57,8 +57,11 @@ void ProgramLine::run() const {
     arguments = {"gdb",    "-q",   "-return-child-result", "-x", driver::shared_file("debugger.py"), "-ex", "run",
                  "--args", program};
     program = "gdb";
+    arguments.insert(arguments.end(), options.program_arguments.size(), std::string(kArgumentUnderDebugger));
+  } else {
+    arguments.insert(arguments.end(), options.program_arguments.begin(), options.program_arguments.end());
   }
-  arguments.insert(arguments.end(), options.program_arguments.begin(), options.program_arguments.end());
+
   replace_process(program, arguments);
 }
 

@@ -1,6 +1,7 @@
 #include "sim/engine/fiber.hpp"
 
 #include <utility>
+
 #include "sim/platform/virtual_memory.hpp"
 
 namespace warpcheck::sim {

@@ -1,5 +1,4 @@
 #include <oneapi/tbb/global_control.h>
-
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
 

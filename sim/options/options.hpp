@@ -25,6 +25,9 @@ struct UsageError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// Without a shell, gdb cannot pass every word. So it passes this one, and the runtime puts the real ones back.
+inline constexpr std::string_view kArgumentUnderDebugger = "ARGUMENT";
+
 /// How a program checks itself.
 struct Options {
   std::string model;  ///< empty for the default of the program's language

@@ -10,7 +10,6 @@
 #include <csignal>
 #include <cstdlib>
 #include <filesystem>
-
 #include <memory>
 #include <mutex>
 #include <regex>

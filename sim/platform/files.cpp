@@ -6,7 +6,6 @@
 #include <boost/algorithm/string/replace.hpp>
 
 #include <algorithm>
-
 #include <fstream>
 #include <sstream>
 #include <system_error>

@@ -8,6 +8,7 @@
 #include <array>
 #include <filesystem>
 #include <sstream>
+
 #include "sim/platform/files.hpp"
 
 namespace warpcheck::sim {

@@ -8,6 +8,8 @@
 #include "sim/checks/shadow.hpp"
 #include "sim/report/merge.hpp"
 
+#include "sim/runtime/lifetime.hpp"
+
 namespace warpcheck::sim {
 
 using Kind = explore::Step::Kind;
@@ -28,7 +30,10 @@ LaunchOutcomes::LaunchOutcomes(const LaunchPlan& plan, const Task& task, const m
   for (std::future<void>& worker : workers) worker = std::async(std::launch::async, [&] { search.work(); });
   bool shows_progress = false;
   for (const std::future<void>& worker : workers) {
-    while (worker.wait_for(std::chrono::seconds(1)) == std::future_status::timeout && isatty(STDERR_FILENO) != 0) {
+    while (worker.wait_for(std::chrono::seconds(1)) == std::future_status::timeout) {
+      if (tracer_.has_run_one_thread_for(kPatienceWithLoops)) give_up_on_loop();
+      if (isatty(STDERR_FILENO) == 0) continue;
+
       const std::scoped_lock lock(mutex_);
       fmt::print(stderr, "\rexploring {}: {} graphs, {} final states\x1b[K", task.name, search.graphs(),
                  by_state_.size());

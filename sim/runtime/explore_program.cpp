@@ -9,7 +9,6 @@
 
 #include <map>
 #include <sstream>
-
 #include <utility>
 
 #include "sim/platform/cores.hpp"

@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <cstring>
 #include <iostream>
+#include <span>
 #include <thread>
 
 #include "sim/checks/describe.hpp"
@@ -19,6 +20,8 @@
 
 namespace warpcheck::sim {
 namespace {
+
+constexpr std::chrono::milliseconds kSamplePeriod{50};
 
 std::atomic<int> interrupt{0};
 std::atomic<pid_t> checked_process{0};
@@ -57,10 +60,12 @@ void on_crash(int signal_number, siginfo_t* /*details*/, void* context) {
             0);
 }
 
+// A second signal must not cut the report short: `timeout` sends one to the process and one to its group.
 void on_interrupt(int signal_number) {
   interrupt = signal_number;
+  if (getpid() == checked_process) return;
   static_cast<void>(std::signal(signal_number, SIG_DFL));
-  if (getpid() != checked_process) static_cast<void>(std::raise(signal_number));
+  static_cast<void>(std::raise(signal_number));
 }
 
 void catch_crashes() {
@@ -78,7 +83,8 @@ void catch_crashes() {
 
 /// A loop that makes no access reaches no hook, and so only this thread can end it.
 bool a_thread_is_lost() {
-  constexpr unsigned kSamplesToGiveUp = 400;
+  constexpr unsigned kSamplesToGiveUp = kPatienceWithLoops / kSamplePeriod;
+
   static auto& last = *new std::vector<std::pair<std::uint64_t, unsigned>>;
   const std::vector<std::uint64_t> pulses = Worker::all_pulses();
   last.resize(pulses.size());
@@ -97,16 +103,14 @@ void watch() {
   constexpr auto kPreviewPeriod = 3s;
   const auto start = std::chrono::steady_clock::now();
   const double timeout = simulator().options().timeout;
-  for (auto next_preview = start + kPreviewPeriod;; std::this_thread::sleep_for(50ms)) {
+  for (auto next_preview = start + kPreviewPeriod;; std::this_thread::sleep_for(kSamplePeriod)) {
     const auto now = std::chrono::steady_clock::now();
     if (interrupt != 0) end_early("the program was interrupted", interrupt);
     if (timeout > 0 && now - start > std::chrono::duration<double>(timeout)) {
       end_early(fmt::format("--timeout stopped the program after {} s", timeout), 0);
     }
-    if (timeout == 0 && simulator().options().checks != "none" && a_thread_is_lost())
-      end_early(
-          "a GPU thread has hardly touched memory for 20 s, and so is taken to loop for ever; --timeout lets it run on",
-          0);
+    if (simulator().options().checks != "none" && a_thread_is_lost()) give_up_on_loop();
+
     if (now < next_preview) continue;
     simulator().reporter().preview();
     next_preview = now + kPreviewPeriod;
@@ -125,9 +129,23 @@ Simulator* load() {
   }
 }
 
+constinit std::span<char*> arguments_of_main;
+
+// The loader calls this before any static object is made.
+[[gnu::constructor(101)]] void note_arguments(int count, char** words) {
+  if (count > 0) arguments_of_main = {words + 1, words + count};
+}
+
+void restore_arguments(const std::vector<std::string>& real) {
+  for (std::size_t index = 0; index < std::min(real.size(), arguments_of_main.size()); ++index) {
+    if (arguments_of_main[index] == kArgumentUnderDebugger) arguments_of_main[index] = strdup(real[index].c_str());
+  }
+}
+
 /// The program's own static objects are made after this one, and destroyed before it.
 const struct Lifetime {
   Lifetime() {
+    if (simulator().options().debugs) restore_arguments(simulator().options().program_arguments);
     if (simulator().options().timeout > 0) start_watchdog();
   }
   Lifetime(const Lifetime&) = delete;
@@ -151,6 +169,15 @@ void flush_output() {
   flush_kernel_output();
   std::cout.flush();
   static_cast<void>(std::fflush(nullptr));
+}
+
+void give_up_on_loop() {
+  if (simulator().options().timeout > 0) return;
+  end_early(
+      fmt::format(
+          "a GPU thread has hardly touched memory for {} s, and so is taken to loop for ever; --timeout lets it run on",
+          kPatienceWithLoops.count()),
+      0);
 }
 
 void adopt_process() { checked_process = getpid(); }

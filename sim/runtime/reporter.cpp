@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cstdio>
-
 #include <utility>
 
 #include "sim/report/json.hpp"

@@ -105,7 +105,9 @@ std::vector<Step> Tracer::run(unsigned thread, std::span<const Value> inputs) {
                        .closure = plan_.kernel.closure,
                        .thread = &stand_in,
                        .tracer = this};
+  running_since_ = std::chrono::steady_clock::now();
   switch_context(&home_, make_context(top, fiber_main), 0);
+  running_since_ = kNotRunning;
 
   for (const auto& [offset, piece] : pieces_) store_bits(address_of(offset), piece.size, piece.initial);
   if (steps_.back().kind == Kind::end) steps_.back().text = printed_;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <atomic>
+#include <chrono>
 #include <map>
 
 #include "sim/engine/launch.hpp"
@@ -48,7 +50,14 @@ class Tracer final : public explore::Program {
   [[nodiscard]] void* grid_barrier() const { return plan_.grid_barrier; }
   [[noreturn]] void fail(Pc pc, std::string_view cause);
 
+  /// Another OS thread may ask this.
+  [[nodiscard]] bool has_run_one_thread_for(std::chrono::seconds long_time) const {
+    return running_since_.load() < std::chrono::steady_clock::now() - long_time;
+  }
+
  private:
+  static constexpr auto kNotRunning = std::chrono::steady_clock::time_point::max();
+
   struct Visit {
     std::uint64_t state;
     std::size_t reads;
@@ -75,6 +84,7 @@ class Tracer final : public explore::Program {
   std::vector<explore::Step> unlanded_;
   std::vector<Visit> since_last_effect_;
   std::string printed_;
+  std::atomic<std::chrono::steady_clock::time_point> running_since_{kNotRunning};
   Context home_ = nullptr;
 };
 

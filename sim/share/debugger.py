@@ -67,7 +67,7 @@ def on_load(event):
         at_fault.silent = True
 
 
-for setting in ("breakpoint pending on", "print thread-events off", "print frame-arguments scalars", "confirm off"):
+for setting in ("startup-with-shell off", "breakpoint pending on", "print thread-events off", "print frame-arguments scalars", "confirm off"):
     gdb.execute(f"set {setting}")
 GpuThread("gpu-thread", gdb.COMMAND_STATUS)
 GpuBreak("gpu-break", gdb.COMMAND_BREAKPOINTS, gdb.COMPLETE_LOCATION)

@@ -1,4 +1,5 @@
 // However a program ends, the status is not 0, the cause is named, and the findings so far are kept.
+#include <array>
 #include <future>
 
 #include "harness.hpp"
@@ -62,9 +63,15 @@ TEST_CASE_FIXTURE(Failing, "faults of kernels and of the host") {
 }
 
 TEST_CASE_FIXTURE(Failing, "a loop that touches no memory is ended") {
-  const Ran ran = run({"a.cu", "--", "loop", "after a race"});
-  CHECK_STATUS(ran, 66);
-  CHECK(ran.says("taken to loop for ever"));
+  const auto start = [&](const char* command) {
+    return std::async(std::launch::async,
+                      [=, this] { return execute({kTool, command, "a.cu", "--", "loop", "after a race"}); });
+  };
+  for (std::array runs{start("run"), start("explore")}; std::future<Ran> & each : runs) {
+    const Ran ran = each.get();
+    CHECK_STATUS(ran, 66);
+    CHECK(ran.says("taken to loop for ever"));
+  }
 }
 
 TEST_CASE_FIXTURE(Failing, "Ctrl-C keeps the findings, and leaves no process") {

@@ -149,6 +149,9 @@ TEST_CASE_FIXTURE(WithFaults, "the debugger stops at the access, with locals, an
                {"bump", "a b.cu:4", "block (0, 0, 0), thread (30, 0, 0)", "$1 = 260", "$2 = 130"});
   check_prints(debug("gpu-break 'a b.cu':8 0 20\ncontinue\ncontinue\nprint mine\n"), {"thread (20, 0, 0)", "= 120"});
   check_prints(debug("print wanted\n", {"dead", "lock"}), {"a b.cu:19", "= 77"});
+  write("echo.cu", "#include <cstdio>\nint main(int n, char** words) { while (--n) printf(\"[%s]\", *++words); }\n");
+  check_prints(execute({"env", "SHELL=/bin/false", kTool, "run", "--debug", "echo.cu", "--", "a  b", "", "$(c) '*"}),
+               {"[a  b][][$(c) '*]"});
   CHECK(execute({kTool, "run", "--debug", kSource / "examples/lessons/03-load-then-add.cu"}, "continue\ncontinue\n")
             .says("error[atomicity-violation]"));
 }
