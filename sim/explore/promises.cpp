@@ -8,7 +8,11 @@ namespace warpcheck::explore {
 bool PromiseFinder::look_ahead(const Node& node, Values& values, Ahead& ahead, std::size_t depth, std::size_t& budget) {
   const Step& step = node.step;
   if (step.kind >= Step::Kind::end || depth == max_events) return true;
-  if (budget-- == 0) return false;
+  // A new step is found by running its thread from the start.
+  const std::size_t cost = 1 + depth * depth / 256;
+  if (budget < cost) return false;
+  budget -= cost;
+
   if (step.kind == Step::Kind::write) ahead.writes.insert(&node);
   if (step.kind != Step::Kind::read) return look_ahead(program_->step_after(node), values, ahead, depth + 1, budget);
   ahead.reads.insert(&node);
@@ -20,14 +24,18 @@ bool PromiseFinder::look_ahead(const Node& node, Values& values, Ahead& ahead, s
 }
 
 std::optional<std::set<Promise>> PromiseFinder::work_out(Values values, std::span<const Node* const> next) {
-  std::size_t budget = 1U << 18U;
+  // Once it has given up, the search is incomplete whatever else is found.
+  std::size_t budget = has_given_up_ ? 1U << 10U : 1U << 18U;
+
   // A value passes through each waiting thread at most once on its way round a cycle.
   const auto waiting = std::ranges::count_if(next, [](const Node* node) { return node->step.kind < Step::Kind::end; });
   Ahead ahead;
   bool grew = true;
   for (auto round = 0; round < waiting && std::exchange(grew, false); ++round) {
     for (const Node* node : next) {
-      if (!look_ahead(*node, values, ahead, 0, budget)) return std::nullopt;
+      if (look_ahead(*node, values, ahead, 0, budget)) continue;
+      has_given_up_ = true;
+      return std::nullopt;
     }
     for (const Node* write : ahead.writes) {
       std::set<Value>& possible = values[write->step.location];

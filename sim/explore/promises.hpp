@@ -34,6 +34,8 @@ class PromiseFinder {
   std::optional<std::set<Promise>> work_out(Values values, std::span<const Node* const> next);
 
   Program* program_;
+  bool has_given_up_ = false;
+
   std::map<std::vector<std::uint64_t>, std::optional<std::set<Promise>>> known_;
   std::vector<std::uint64_t> key_;
 };

@@ -93,6 +93,21 @@ TEST_CASE_FIXTURE(Workspace, "bad litmus tests are refused with their line") {
   check("bar.cta.sync 0, 1, 2", 67, "quorum");
 }
 
+TEST_CASE_FIXTURE(Workspace, "a litmus test whose loop stores for ever is not decided") {
+  write("a.litmus", R"(PTX endless
+{ x=0; }
+ P0@cta 0,gpu 0                 | P1@cta 1,gpu 0                 ;
+ atom.relaxed.gpu.exch r0, x, 1 | LC00:                          ;
+ atom.relaxed.gpu.exch r0, x, 1 | atom.relaxed.gpu.cas r0, x, 1, 0 ;
+                                | atom.relaxed.gpu.add r0, x, 1  ;
+                                | goto LC00                      ;
+exists (P0:r0 == 1)
+)");
+  const Ran ran = call("litmus", {"a.litmus", "--budget", "1000"});
+  CHECK_STATUS(ran, 67);
+  CHECK_FALSE(ran.report["tests"][0]["gaps"].empty());
+}
+
 TEST_CASE_FIXTURE(Workspace, "published litmus tests get their verdicts" * doctest::skip(kLitmusData.empty())) {
   for (const fs::directory_entry& suite : fs::directory_iterator(kLitmusData)) {
     std::istringstream rows(read_file(suite.path() / "expected.csv"));
