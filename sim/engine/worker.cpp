@@ -193,11 +193,24 @@ void Worker::run_round() {
   std::ranges::sort(waiting_, {}, &Block::number);
 }
 
-bool Worker::should_admit(unsigned fruitless_rounds) const {
+bool Worker::others_have_had_a_turn() const {
+  constexpr std::uint64_t kTwoBeats = 4;
+  return std::ranges::equal(launch_->workers_, pulses_seen_, [&](const auto& worker, std::uint64_t seen) {
+    const std::uint64_t now = worker->pulse();
+    return worker.get() == this || !is_working(now) || now >= seen + kTwoBeats;
+  });
+}
+
+bool Worker::should_admit(unsigned fruitless_rounds) {
   // A waiting block most likely waits for a busy worker. Starting more blocks would only lengthen the queue.
   constexpr std::size_t kPatience = 2048;
   const bool others_are_busy = launch_->busy_workers_.load(std::memory_order_relaxed) > (busy_ ? 1U : 0U);
-  return fruitless_rounds > 0 && (!others_are_busy || fruitless_rounds * waiting_.size() > kPatience);
+  if (fruitless_rounds == 0 || (others_are_busy && fruitless_rounds * waiting_.size() <= kPatience)) return false;
+  // Or for one that has lost its core, and meanwhile the queue would fill the whole device.
+  if (pulses_seen_.empty()) {
+    for (const auto& worker : launch_->workers_) pulses_seen_.push_back(worker->pulse());
+  }
+  return others_have_had_a_turn();
 }
 
 void Worker::set_busy(bool busy) {
@@ -229,6 +242,8 @@ void Worker::work() {
   move_to_this_thread();
   launch_->worker_entered();
   busy_ = true;
+  pulses_seen_.clear();
+
   ++pulse_;
   bool unreported_progress = false;
   unsigned fruitless_rounds = 0;
@@ -251,6 +266,7 @@ void Worker::work() {
     beat();
     set_busy(progressed_);
     unreported_progress = unreported_progress || progressed_;
+    if (progressed_) pulses_seen_.clear();
     fruitless_rounds = progressed_ ? 0 : fruitless_rounds + 1;
     rounds_of_one_wait = waiting_.empty() || finished_blocks_ != finished_before ? 0 : rounds_of_one_wait + 1;
     if (rounds_of_one_wait == kRoundsPerHostTurn) launch_->stop_for(Launch::Stop::paused);

@@ -80,7 +80,8 @@ class alignas(kCacheLine) Worker {
   void run_round();
   void resume(Block& block);
   void retire(Block& block);
-  [[nodiscard]] bool should_admit(unsigned fruitless_rounds) const;
+  [[nodiscard]] bool should_admit(unsigned fruitless_rounds);
+  [[nodiscard]] bool others_have_had_a_turn() const;
   void set_busy(bool busy);
 
   // threads.cpp: which thread of the block runs.
@@ -108,6 +109,8 @@ class alignas(kCacheLine) Worker {
   bool invited_ = false;
   bool proving_ = false;
   bool busy_ = false;
+  /// Of the launch's workers, when this one first wanted more blocks in its present wait.
+  std::vector<std::uint64_t> pulses_seen_;
 
   Launch::Claim claim_;
   unsigned finished_blocks_ = 0;
