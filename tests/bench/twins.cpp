@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cstdlib>
 #include <fstream>
 #include <functional>
 #include <iostream>
@@ -122,8 +123,9 @@ int main(int count, char** words) try {
   const std::string& name = arguments.at(1);
   Launcher launch(cl::Kernel(cl::Program(std::string(std::istreambuf_iterator<char>(file), {}), true), name.c_str()));
   const bool right = twins.at(name)(launch, std::stoi(arguments.at(2)));
-  std::cout << name << (right ? " ok " : " wrong ") << launch.milliseconds() << " ms\n";
-  return right ? 0 : 2;
+  std::cout << name << (right ? " ok " : " wrong ") << launch.milliseconds() << " ms\n" << std::flush;
+  // Oclgrind may crash if the default context is released at exit.
+  std::_Exit(right ? 0 : 2);
 } catch (const std::exception& error) {
   std::cerr << "twins: " << error.what() << '\n';
   return 1;
