@@ -99,7 +99,6 @@ template <Space S, bool Writes>
 }
 
 template <Space S, std::size_t Size, bool Writes>
-
 [[gnu::always_inline]] inline void BlockChecks::plain_scalar(Offset offset, Pc pc) {
   constexpr Access kAccess(Strength::plain, Writes ? abi::operation::store : abi::operation::load, Size);
   constexpr std::size_t kPiece = std::min(Size, kWordSize);

@@ -87,11 +87,16 @@ void for_each_region(Offset offset, std::size_t size, Visit visit) {
 }  // namespace
 
 void WordLock::wait_for(Offset word) {
-  Backoff backoff;
-  for (Control flags = kLocked; (flags & kLocked) != 0 || !try_lock(word);) {
-    flags = control_at(word).load(std::memory_order_relaxed);
-    // A word that passes clocks on is held for long, and taken once by each thread.
-    if ((flags & kLocked) != 0) (flags & kPublished) != 0 ? backoff.poll() : backoff.wait();
+  for (Backoff backoff;;) {
+    const Control flags = control_at(word).load(std::memory_order_relaxed);
+    if ((flags & kLocked) == 0) {
+      if (try_lock(word)) return;
+    } else if ((flags & kPublished) != 0) {
+      // A word that passes clocks on is held for long, and taken once by each thread.
+      backoff.poll();
+    } else {
+      backoff.wait();
+    }
   }
 }
 

@@ -70,7 +70,7 @@ class Snapshot {
   unsigned cores_ = 1;
 
   std::unordered_set<Offset> regions_;
-  /// For each buffer, until its shadow is being mapped.
+  /// The first place touched in each buffer, until its shadow is being mapped.
   std::unordered_map<Offset, std::optional<Offset>> first_touched_;
 };
 

@@ -191,9 +191,9 @@ struct alignas(kCacheLine) Block {
   }
   Watches& watches_of(Thread& thread) {
     if (!std::exchange(thread.watched, true)) {
+      // GCC would build `{}` on the stack, with a slow string instruction.
       static constexpr Watches kFresh;
       watches[thread.index] = kFresh;
-
       watched.push_back(thread.index);
     }
     return watches[thread.index];

@@ -204,8 +204,12 @@ bool Worker::others_have_had_a_turn() const {
 bool Worker::should_admit(unsigned fruitless_rounds) {
   // A waiting block most likely waits for a busy worker. Starting more blocks would only lengthen the queue.
   constexpr std::size_t kPatience = 2048;
+  if (fruitless_rounds == 0) {
+    pulses_seen_.clear();
+    return false;
+  }
   const bool others_are_busy = launch_->busy_workers_.load(std::memory_order_relaxed) > (busy_ ? 1U : 0U);
-  if (fruitless_rounds == 0 || (others_are_busy && fruitless_rounds * waiting_.size() <= kPatience)) return false;
+  if (others_are_busy && fruitless_rounds * waiting_.size() <= kPatience) return false;
   // Or for one that has lost its core, and meanwhile the queue would fill the whole device.
   if (pulses_seen_.empty()) {
     for (const auto& worker : launch_->workers_) pulses_seen_.push_back(worker->pulse());
@@ -242,8 +246,6 @@ void Worker::work() {
   move_to_this_thread();
   launch_->worker_entered();
   busy_ = true;
-  pulses_seen_.clear();
-
   ++pulse_;
   bool unreported_progress = false;
   unsigned fruitless_rounds = 0;
@@ -266,7 +268,6 @@ void Worker::work() {
     beat();
     set_busy(progressed_);
     unreported_progress = unreported_progress || progressed_;
-    if (progressed_) pulses_seen_.clear();
     fruitless_rounds = progressed_ ? 0 : fruitless_rounds + 1;
     rounds_of_one_wait = waiting_.empty() || finished_blocks_ != finished_before ? 0 : rounds_of_one_wait + 1;
     if (rounds_of_one_wait == kRoundsPerHostTurn) launch_->stop_for(Launch::Stop::paused);

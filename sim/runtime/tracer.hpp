@@ -42,8 +42,8 @@ class Tracer final : public explore::Program {
   std::uint64_t atomic(Offset offset, const AtomicOperation& operation, Pc pc);
   void result_used();
   void fence(memory_order order, scope reach, Pc pc);
-  /// With lanes, a barrier for those of the thread's warp.
   void end_thread();
+  /// With lanes, a barrier for those of the thread's warp.
   void barrier(abi::lane_mask lanes, Pc pc);
   void print(std::string_view text);
   void* shared_memory(const abi::shared_variable* variable, Pc pc);
