@@ -61,6 +61,9 @@ class alignas(kCacheLine) BlockChecks final : public BlockObserver {
   /// The commonest case of that, from first_access.hpp. False if it is another.
   template <Space S, Company With, std::size_t Size, bool Writes>
   bool first_scalar(Offset offset, Pc pc);
+  /// The same for a struct or a copy of whole words.
+  template <Space S, Company With, bool Writes>
+  bool first_range(Offset offset, std::size_t size, Pc pc);
   void plain(Offset offset, std::size_t size, Pc pc, Access access);
 
   // quick_update.hpp and hot_word.cpp
@@ -185,7 +188,14 @@ class alignas(kCacheLine) BlockChecks final : public BlockObserver {
   [[nodiscard]] bool runs_on_worker() const { return block_->launch != nullptr; }
 
   // first_access.hpp
-  /// For an aligned range of one or two cells.
+  /// In shared memory, it has to be the block's own too.
+  template <Space S>
+  [[nodiscard]] bool is_in_one_stretch(Offset offset, std::size_t size) const {
+    return offset % kStretch + size <= kStretch && (S == Space::global || offset - slot_ < kSlotSize);
+  }
+  /// For a range that `Cells` can hold.
+  template <Space S, Company With, std::size_t Size, bool Writes>
+  bool first_access(Offset offset, Record mine);
   template <Space S, Company With, std::size_t Size>
   bool first_read(Offset offset, Record mine);
   template <Space S, Company With, std::size_t Size>

@@ -2,48 +2,73 @@
 // kernel's accesses that the hooks cannot dismiss are such, so each instruction here counts.
 #pragma once
 
+#include <tuple>
+
 #include "sim/checks/block_checks.hpp"
 
 namespace warpcheck::sim {
 
-/// The one or two cells of an aligned access.
+/// The one, two or four cells of an access within one stretch. It is aligned to its size, or to two words.
 template <std::size_t Size>
 class Cells {
  public:
   static constexpr WordState kGrain = Size < kWordSize ? kSplit : kWhole;
-  static constexpr bool kIsPair = Size == 2 || Size == 2 * kWordSize;
+  static constexpr std::size_t kCount = Size < kWordSize ? Size : Size / kWordSize;
   struct Records {
-    Record low, high;
-    [[nodiscard]] Record newest() const { return std::max(low, high); }
-    [[nodiscard]] Record oldest() const { return std::min(low, high); }
+    std::array<Record, kCount> each;
+    [[nodiscard]] Record newest() const {
+      return fold([](Record left, Record right) { return std::max(left, right); });
+    }
+    [[nodiscard]] Record oldest() const {
+      return fold([](Record left, Record right) { return std::min(left, right); });
+    }
+    /// The bits in which any of them differs from `other`.
+    [[nodiscard]] Record differences(Record other) const {
+      return std::apply([=](auto... record) { return ((record ^ other) | ...); }, each);
+    }
+
+   private:
+    template <class Combine>
+    [[nodiscard]] Record fold(Combine combine) const {
+      return std::apply([&](Record all, auto... rest) { return ((all = combine(all, rest)), ..., all); }, each);
+    }
   };
 
   explicit Cells(Offset offset) : offset_(offset) {}
 
-  /// 0 if two words differ.
+  /// 0 if its words differ.
   [[nodiscard]] WordState state() const {
-    const WordState first = state_at(offset_);
-    return Size <= kWordSize || state_at(offset_ + kWordSize) == first ? first : 0;
+    if constexpr (Size <= kWordSize) return state_at(offset_);
+    const auto* pairs = reinterpret_cast<const std::uint16_t*>(state_entry(offset_));
+    const std::uint16_t pair = __atomic_load_n(pairs, __ATOMIC_SEQ_CST);
+    const auto first = static_cast<WordState>(pair);
+    return pair >> 8U == first && (kCount == 2 || __atomic_load_n(pairs + 1, __ATOMIC_SEQ_CST) == pair) ? first : 0;
   }
   [[nodiscard]] Records load(Plane plane) const {
-    const Record low = __atomic_load_n(entry(plane), __ATOMIC_SEQ_CST);
-    return {low, kIsPair ? __atomic_load_n(entry(plane) + 1, __ATOMIC_SEQ_CST) : low};
+    return [&]<std::size_t... Index>(std::index_sequence<Index...>) {
+      return Records{{__atomic_load_n(entry(plane) + Index, __ATOMIC_SEQ_CST)...}};
+    }(std::make_index_sequence<kCount>());
   }
   void store(Plane plane, Record record) const {
-    __atomic_store_n(entry(plane), record, __ATOMIC_RELAXED);
-    if (kIsPair) __atomic_store_n(entry(plane) + 1, record, __ATOMIC_RELAXED);
+#pragma GCC unroll 4
+    for (std::size_t cell = 0; cell < kCount; ++cell) __atomic_store_n(entry(plane) + cell, record, __ATOMIC_RELAXED);
   }
+  /// If it fails, it may have replaced some.
   template <Company With>
-  [[nodiscard]] bool replace(Plane plane, Records found, Record record) const {
+  [[nodiscard]] bool replace(Plane plane, const Records& found, Record record) const {
     if constexpr (With == Company::none) {
       store(plane, record);
       return true;
-    } else if constexpr (kIsPair) {
-      using Pair = __uint128_t;
-      return __sync_bool_compare_and_swap(reinterpret_cast<Pair*>(entry(plane)), Pair{found.high} << 64U | found.low,
-                                          Pair{record} << 64U | record);
+    } else if constexpr (kCount == 1) {
+      return __sync_bool_compare_and_swap(entry(plane), found.each[0], record);
     } else {
-      return __sync_bool_compare_and_swap(entry(plane), found.low, record);
+      using Pair = __uint128_t;
+      const auto replace_pair = [&](std::size_t low) {
+        return __sync_bool_compare_and_swap(reinterpret_cast<Pair*>(entry(plane) + low),
+                                            Pair{found.each[low + 1]} << 64U | found.each[low],
+                                            Pair{record} << 64U | record);
+      };
+      return replace_pair(0) && (kCount == 2 || replace_pair(kCount - 2));
     }
   }
 
@@ -66,7 +91,8 @@ template <Space S, Company With, std::size_t Size>
     const auto reads = cells.load(Plane::reads);
     if (order_.is_stale(S, reads.newest())) [[likely]]
       return cells.template replace<With>(Plane::reads, reads, mine);
-    return S == Space::global && reads.low == reads.high && !is_set(reads.low) && order_.is_dead_end_in_task(reads.low);
+    const Record read = reads.each[0];
+    return S == Space::global && reads.differences(read) == 0 && !is_set(read) && order_.is_dead_end_in_task(read);
   };
   constexpr WordState kInput = Cells<Size>::kGrain | kFilled;
   if (S == Space::global && state == kInput) return record_read() && (With == Company::none || cells.state() == kInput);
@@ -93,7 +119,7 @@ template <Space S, Company With, std::size_t Size>
   if (!order_.is_stale(S, writes.newest()) || !cells.template replace<With>(Plane::writes, writes, mine)) [[unlikely]]
     return false;
   if (const auto reads = cells.load(Plane::reads); !order_.is_stale(S, reads.newest())) {
-    if ((((reads.low ^ mine) | (reads.high ^ mine)) & kSameEpochMask) != 0) return false;
+    if ((reads.differences(mine) & kSameEpochMask) != 0) return false;
     // This may drop the mark of another block's read, but that read will see the write.
     cells.store(Plane::reads, 0);
   }
@@ -114,18 +140,38 @@ template <Space S, Company With, std::size_t Size>
 }
 
 template <Space S, Company With, std::size_t Size, bool Writes>
+[[gnu::always_inline]] inline bool BlockChecks::first_access(Offset offset, Record mine) {
+  return Writes ? first_write<S, With, Size>(offset, mine) : first_read<S, With, Size>(offset, mine);
+}
+
+template <Space S, Company With, std::size_t Size, bool Writes>
 [[gnu::always_inline]] inline bool BlockChecks::first_scalar(Offset offset, Pc pc) {
-  constexpr std::size_t kPiece = std::min(Size, 2 * kWordSize);
-  const SiteId site =
+  const std::uint64_t site =
       sites.recall(pc, Access(Strength::plain, Writes ? abi::operation::store : abi::operation::load, Size));
-  if (site == 0 || (S == Space::shared && offset - slot_ >= kSlotSize)) [[unlikely]]
+  if (site >= Sites::kCapacity || !is_in_one_stretch<S>(offset, Size > 2 * kWordSize ? Size : 1)) [[unlikely]]
     return false;
-  if (S == Space::global && !Writes && Size >= kWordSize) foresee_stride(offset, site);
-  const Record mine = with_site(warpcheck_running.stamp[S], site);
-  const auto check = [&](Offset piece) __attribute__((always_inline)) {
-    return Writes ? first_write<S, With, kPiece>(piece, mine) : first_read<S, With, kPiece>(piece, mine);
-  };
-  return check(offset) && (Size == kPiece || ((offset + kPiece) % kStretch != 0 && check(offset + kPiece)));
+  if (S == Space::global && !Writes && Size >= kWordSize) foresee_stride(offset, static_cast<SiteId>(site));
+  return first_access<S, With, Size, Writes>(offset, warpcheck_running.stamp[S] | site << kSiteShift);
+}
+
+template <Space S, Company With, bool Writes>
+[[gnu::always_inline]] inline bool BlockChecks::first_range(Offset offset, std::size_t size, Pc pc) {
+  constexpr std::size_t kFour = 4 * kWordSize;
+  const std::uint64_t site = sites.recall(
+      pc, Access(Strength::plain, Writes ? abi::operation::store : abi::operation::load, Access::kAggregate));
+  if (site >= Sites::kCapacity || !is_in_one_stretch<S>(offset, size)) [[unlikely]]
+    return false;
+  const Record mine = warpcheck_running.stamp[S] | site << kSiteShift;
+  const Offset end = offset + size;
+  if (is_aligned(offset, 2 * kWordSize)) {
+    for (; offset + kFour <= end; offset += kFour) {
+      if (!first_access<S, With, kFour, Writes>(offset, mine)) return false;
+    }
+  }
+  for (; offset < end; offset += kWordSize) {
+    if (!first_access<S, With, kWordSize, Writes>(offset, mine)) return false;
+  }
+  return true;
 }
 
 }  // namespace warpcheck::sim

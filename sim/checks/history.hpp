@@ -44,6 +44,6 @@ class History {
   std::atomic<std::uint32_t>* fates_ = nullptr;
 };
 
-extern constinit History history;
+extern WARPCHECK_API constinit History history;
 
 }  // namespace warpcheck::sim

@@ -26,12 +26,9 @@ std::size_t BlockChecks::quick_words(Offset offset, std::size_t size, Pc pc, Acc
   std::size_t done = 0;
   if (offset % kPair == 0 && (S == Space::global || offset - slot_ < kSlotSize)) {
     const Record mine = with_site(order_.stamp(S), sites.intern(pc, access));
-    const auto check = [&]<Company With>(Offset pair) __attribute__((always_inline)) {
-      return Writes ? first_write<S, With, kPair>(pair, mine) : first_read<S, With, kPair>(pair, mine);
-    };
     while (done + kPair <= size && (S == Space::shared || holds_lease(offset + done)
-                                        ? check.template operator()<Company::none>(offset + done)
-                                        : check.template operator()<Company::others>(offset + done)))
+                                        ? first_access<S, Company::none, kPair, Writes>(offset + done, mine)
+                                        : first_access<S, Company::others, kPair, Writes>(offset + done, mine)))
       done += kPair;
   }
   while (done + kWordSize <= size && quick_word<S, Writes>(offset + done, kWordSize, pc, access)) done += kWordSize;

@@ -32,12 +32,12 @@ Thread* Worker::successor_of(Thread& thread) {
 
 std::uint64_t Worker::switch_from(Context* suspended, Thread* next) noexcept {
   ++events_;
-  if (next == nullptr) return suspended == &home_ ? 0 : switch_context(suspended, home_, 0);
+  if (next == nullptr) return suspended == &home_ ? 0 : warpcheck_switch_context(suspended, home_, 0);
   if (!next->fiber) next->fiber = fibers_.take();
   warpcheck_running.stack_low = next->fiber.stack_low;
   enter(*next, *next->block);
   return suspended == &next->fiber.context ? next->result
-                                           : switch_context(suspended, next->fiber.context, next->result);
+                                           : warpcheck_switch_context(suspended, next->fiber.context, next->result);
 }
 
 Thread* Worker::next_thread(Block& block) {

@@ -167,7 +167,7 @@ namespace warpcheck::sim {
   }
   prefetch_context(thread[2].fiber.context);
   warpcheck_running.stack_low = next.fiber.stack_low;
-  switch_context(next.block->worker->fibers_.park(stack_low), next.fiber.context, 0);
+  warpcheck_switch_context(next.block->worker->fibers_.park(stack_low), next.fiber.context, 0);
   return true;
 }
 
@@ -184,7 +184,7 @@ namespace warpcheck::sim {
   prefetch_context(thread[2].fiber.context);
   warpcheck_running.stack_low = next.fiber.stack_low;
   enter_next(next);
-  switch_context(&thread->fiber.context, next.fiber.context, 0);
+  warpcheck_switch_context(&thread->fiber.context, next.fiber.context, 0);
   return true;
 }
 

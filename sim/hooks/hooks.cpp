@@ -2,7 +2,7 @@
 // the checked program itself, so that the commonest accesses cost one direct call.
 #include <cstring>
 
-#include "sim/checks/planes.hpp"
+#include "sim/checks/first_access.hpp"
 #include "sim/engine/fiber.hpp"
 #include "sim/engine/running.hpp"
 #include "sim/runtime/access_entry.hpp"
@@ -27,6 +27,20 @@ template <std::size_t Size, bool Writes>
   any_access(address, Size, Writes ? Hooked::write : Hooked::read, pc);
 }
 
+template <std::size_t Size, bool Writes>
+WARPCHECK_INLINE bool is_nothing_new(Offset offset, Record stamp) {
+  const Record differences = Cells<Size>(offset).load(Writes ? Plane::writes : Plane::reads).differences(stamp);
+  return (differences & (Writes ? warpcheck_running.write_match : warpcheck_running.read_match)) == 0;
+}
+
+template <Space S, Company With, std::size_t Size, bool Writes>
+[[gnu::noinline, gnu::flatten]] void check_scalar(Offset offset, std::uintptr_t pc) {
+  BlockChecks& checks = running_checks();
+  if ((With == Company::others && !checks.is_common_ground(offset)) ||
+      !checks.first_scalar<S, With, Size, Writes>(offset, pc)) [[unlikely]]
+    on_scalar_access<S, Size, Writes>(offset, pc);
+}
+
 /// It has to be expanded in the hook, and reads the return address only where that is needed.
 template <std::size_t Size, bool Writes>
 WARPCHECK_INLINE void scalar_access(const void* address) {
@@ -47,20 +61,48 @@ WARPCHECK_INLINE void scalar_access(const void* address) {
   }
   if (Writes) running.stored = true;
 
-  constexpr std::size_t kGrain = Size < kWordSize ? 1 : kWordSize;
-  constexpr std::size_t kScale = sizeof(std::uint64_t) / kGrain;
-  const auto* records = reinterpret_cast<const std::uint64_t*>(
-      number * kScale - kArenaBase * kScale +
-      reinterpret_cast<std::uintptr_t>(
-          plane_entry(Writes ? Plane::writes : Plane::reads, kGrain == 1 ? byte_cell(0) : 0)));
-  std::uint64_t differences = 0;
-  for (std::size_t cell = 0; cell < Size / kGrain; ++cell) {
-    differences |= __atomic_load_n(records + cell, __ATOMIC_RELAXED) ^ running.stamp.values[space];
-  }
-  if ((differences & (Writes ? running.write_match : running.read_match)) == 0) [[likely]]
+  const Offset offset = offset_of(address);
+  if (is_nothing_new<Size, Writes>(offset, running.stamp.values[space])) [[likely]]
     return;
-  space == 0 ? on_scalar_access<Space::shared, Size, Writes>(offset_of(address), CALLER)
-             : on_scalar_access<Space::global, Size, Writes>(offset_of(address), CALLER);
+  if (space == 0) {
+    check_scalar<Space::shared, Company::none, Size, Writes>(offset, CALLER);
+  } else if (holds_lease(offset)) [[likely]] {
+    check_scalar<Space::global, Company::none, Size, Writes>(offset, CALLER);
+  } else {
+    check_scalar<Space::global, Company::others, Size, Writes>(offset, CALLER);
+  }
+}
+
+template <Space S, Company With, bool Writes>
+[[gnu::noinline, gnu::flatten]] void check_range(Offset offset, std::size_t size, std::uintptr_t pc) {
+  BlockChecks& checks = running_checks();
+  if ((With == Company::others && !checks.is_common_ground(offset)) ||
+      !checks.first_range<S, With, Writes>(offset, size, pc))
+    on_access(address_of(offset), size, Writes ? Hooked::write_range : Hooked::read_range, pc);
+}
+
+template <bool Writes>
+[[gnu::flatten]] void range_access(const void* address, std::size_t size, std::uintptr_t pc) {
+  const Offset offset = offset_of(address);
+  Running& running = warpcheck_running;
+  if ((offset & ~(kArenaSize - kWordSize)) != 0 || (size & ~(kStretch - kWordSize)) != 0 || running.budget <= 0 ||
+      running.lock_step) {
+    any_access(address, size, Writes ? Hooked::write_range : Hooked::read_range, pc);
+    return;
+  }
+  --running.budget;
+  if (Writes) running.stored = true;
+  const Space space = space_of(offset);
+  std::size_t seen = 0;
+  while (seen < size && is_nothing_new<kWordSize, Writes>(offset + seen, running.stamp[space])) seen += kWordSize;
+  if (seen == size) return;
+  if (space == Space::shared) {
+    check_range<Space::shared, Company::none, Writes>(offset, size, pc);
+  } else if (holds_lease(offset)) {
+    check_range<Space::global, Company::none, Writes>(offset, size, pc);
+  } else {
+    check_range<Space::global, Company::others, Writes>(offset, size, pc);
+  }
 }
 
 template <class T>
@@ -73,8 +115,8 @@ WARPCHECK_INLINE T std_atomic(abi::operation op, const volatile T* address, T op
 }
 
 WARPCHECK_INLINE void copy_access(void* to, const void* from, std::size_t size, std::uintptr_t pc) {
-  any_access(from, size, Hooked::read_range, pc);
-  any_access(to, size, Hooked::write_range, pc);
+  range_access<false>(from, size, pc);
+  range_access<true>(to, size, pc);
 }
 
 }  // namespace
@@ -100,22 +142,22 @@ void __tsan_func_entry(void* /*caller*/) {
   }
 }
 
-void __tsan_read_range(void* address, std::size_t size) { any_access(address, size, Hooked::read_range, CALLER); }
-void __tsan_write_range(void* address, std::size_t size) { any_access(address, size, Hooked::write_range, CALLER); }
+void __tsan_read_range(void* address, std::size_t size) { range_access<false>(address, size, CALLER); }
+void __tsan_write_range(void* address, std::size_t size) { range_access<true>(address, size, CALLER); }
 void __tsan_vptr_read(void** address) { scalar_access<sizeof(void*), false>(static_cast<void*>(address)); }
 void __tsan_vptr_update(void** address, void* /*value*/) {
   scalar_access<sizeof(void*), true>(static_cast<void*>(address));
 }
 
-#define ACCESS_HOOKS(size)                                                                                            \
-  void __tsan_read##size(void* address) { scalar_access<size, false>(address); }                                      \
-  void __tsan_write##size(void* address) { scalar_access<size, true>(address); }                                      \
-  void __tsan_unaligned_read##size(void* address) { any_access(address, size, Hooked::read_range, CALLER); }          \
-  void __tsan_unaligned_write##size(void* address) { any_access(address, size, Hooked::write_range, CALLER); }        \
-  void __tsan_volatile_read##size(void* address) { any_access(address, size, Hooked::volatile_read, CALLER); }        \
-  void __tsan_volatile_write##size(void* address) { any_access(address, size, Hooked::volatile_write, CALLER); }      \
-  void __tsan_unaligned_volatile_read##size(void* address) { any_access(address, size, Hooked::read_range, CALLER); } \
-  void __tsan_unaligned_volatile_write##size(void* address) { any_access(address, size, Hooked::write_range, CALLER); }
+#define ACCESS_HOOKS(size)                                                                                       \
+  [[gnu::flatten]] void __tsan_read##size(void* address) { scalar_access<size, false>(address); }                \
+  [[gnu::flatten]] void __tsan_write##size(void* address) { scalar_access<size, true>(address); }                \
+  void __tsan_unaligned_read##size(void* address) { range_access<false>(address, size, CALLER); }                \
+  void __tsan_unaligned_write##size(void* address) { range_access<true>(address, size, CALLER); }                \
+  void __tsan_volatile_read##size(void* address) { any_access(address, size, Hooked::volatile_read, CALLER); }   \
+  void __tsan_volatile_write##size(void* address) { any_access(address, size, Hooked::volatile_write, CALLER); } \
+  void __tsan_unaligned_volatile_read##size(void* address) { range_access<false>(address, size, CALLER); }       \
+  void __tsan_unaligned_volatile_write##size(void* address) { range_access<true>(address, size, CALLER); }
 
 ACCESS_HOOKS(1)
 ACCESS_HOOKS(2)
@@ -169,10 +211,10 @@ ATOMIC_HOOKS(64)
     copy_access(to, from, size, CALLER);                     \
     return kHostLibrary.move(to, from, size);                \
   }
-#define FILL_HOOK(name)                                \
-  void* name(void* to, int value, std::size_t size) {  \
-    any_access(to, size, Hooked::write_range, CALLER); \
-    return kHostLibrary.fill(to, value, size);         \
+#define FILL_HOOK(name)                               \
+  void* name(void* to, int value, std::size_t size) { \
+    range_access<true>(to, size, CALLER);             \
+    return kHostLibrary.fill(to, value, size);        \
   }
 
 COPY_HOOK(__tsan_memcpy)

@@ -19,12 +19,11 @@ SiteId Sites::intern_slowly(Pc pc, Access access) {
       return 0;
     }
     const auto site = static_cast<SiteId>(by_key.size() + 1);
-    keys_[site] = key;
     accesses_[site] = access;
     stacks_[site] = capture_stack(pc);
     known = by_key.emplace(key, site).first;
   }
-  cache_[slot_of(pc, access)].store(known->second, std::memory_order_release);
+  cache_[slot_of(pc, access)].store(pc * kCapacity | known->second, std::memory_order_release);
   return known->second;
 }
 

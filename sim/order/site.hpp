@@ -58,13 +58,12 @@ class Sites {
 
   /// 0 once the table is full.
   SiteId intern(Pc pc, Access access) {
-    const SiteId known = recall(pc, access);
-    return known != 0 ? known : intern_slowly(pc, access);
+    const std::uint64_t known = recall(pc, access);
+    return known < kCapacity ? static_cast<SiteId>(known) : intern_slowly(pc, access);
   }
-  /// 0 unless it is at hand.
-  [[nodiscard]] SiteId recall(Pc pc, Access access) const {
-    const SiteId cached = cache_[slot_of(pc, access)].load(std::memory_order_acquire);
-    return keys_[cached] == (pc << 16U | access.bits()) ? cached : 0;
+  /// At least `kCapacity` unless it is at hand.
+  [[nodiscard]] std::uint64_t recall(Pc pc, Access access) const {
+    return cache_[slot_of(pc, access)].load(std::memory_order_acquire) ^ pc * kCapacity;
   }
 
   [[nodiscard]] Access access(SiteId site) const { return accesses_[site]; }
@@ -76,13 +75,13 @@ class Sites {
   static constexpr std::size_t slot_of(Pc pc, Access access) { return (pc + access.bits()) % kCapacity; }
   SiteId intern_slowly(Pc pc, Access access);
 
-  std::array<std::atomic<SiteId>, kCapacity> cache_{};
-  std::array<std::uint64_t, kCapacity> keys_{};
+  /// [ pc ][ site: 15 ]. The pc and the slot determine the access.
+  std::array<std::atomic<std::uint64_t>, kCapacity> cache_{};
   std::array<Access, kCapacity> accesses_{};
   std::array<CallStack, kCapacity> stacks_{};
   std::atomic<bool> overflowed_{false};
 };
 
-extern constinit Sites sites;
+extern WARPCHECK_API constinit Sites sites;
 
 }  // namespace warpcheck::sim

@@ -13,7 +13,7 @@ namespace warpcheck::sim {
 
 #if defined(__x86_64__)
 
-asm(FUNCTION("switch_context") R"(
+asm(FUNCTION("warpcheck_switch_context") R"(
   push %rbp; push %rbx; push %r12; push %r13; push %r14; push %r15
   mov %rsp, (%rdi)
   mov %rsi, %rsp
@@ -31,7 +31,7 @@ struct FirstFrame {
 
 #elif defined(__aarch64__)
 
-asm(FUNCTION("switch_context") R"(
+asm(FUNCTION("warpcheck_switch_context") R"(
   sub sp, sp, #176
   stp x19, x20, [sp, #0]
   stp x21, x22, [sp, #16]

@@ -11,8 +11,8 @@ using Context = void*;
 
 /// Suspends the caller into `from` and resumes `to`, whose own call of this then returns `value`. It resumes by a jump,
 /// so that a tail call of it goes straight on in the kernel, with no return for the processor to mispredict.
-extern "C" __attribute__((visibility("hidden"))) std::uint64_t switch_context(Context* from, Context to,
-                                                                              std::uint64_t value) noexcept;
+extern "C" __attribute__((visibility("hidden"))) std::uint64_t warpcheck_switch_context(Context* from, Context to,
+                                                                                        std::uint64_t value) noexcept;
 
 /// For a context that will soon be resumed: its registers, and the frame above them.
 [[gnu::always_inline]] inline void prefetch_context(Context context) {

@@ -1,9 +1,7 @@
 #include "sim/runtime/access_entry.hpp"
 
 #include <cstring>
-#include <warpcheck/detail/bits.hpp>
 
-#include "sim/checks/first_access.hpp"
 #include "sim/checks/plain_access.hpp"
 #include "sim/checks/quick_update.hpp"
 #include "sim/engine/worker.hpp"
@@ -165,35 +163,6 @@ template <class Word>
   return update_word<std::uint32_t>(offset_of(address), form, operand, expected, pc);
 }
 
-[[gnu::noinline]] std::uint64_t any_atomic(const volatile void* address, abi::atomic_form form, std::uint64_t operand,
-                                           std::uint64_t expected, Pc pc) noexcept {
-  const Offset offset = offset_of(address);
-  const std::size_t size = AtomicOperation(form, operand, expected).size();
-  if (warpcheck_running.budget <= 0 || warpcheck_running.lock_step || size < 4 || (offset & ~(kArenaSize - size)) != 0)
-      [[unlikely]]
-    return unusual_atomic(address, form, operand, expected, pc);
-  return size == 4 ? update_word<std::uint32_t>(offset, form, operand, expected, pc)
-                   : update_word<std::uint64_t>(offset, form, operand, expected, pc);
-}
-
-template <Space S, std::size_t Size, bool Writes>
-[[gnu::noinline, gnu::flatten]] void check_scalar(Offset offset, Pc pc) noexcept {
-  if (S == Space::global) running_checks().approach(offset, Size);
-  running_checks().plain_scalar<S, Size, Writes>(offset, pc);
-}
-
-template <Space S, Company With, std::size_t Size, bool Writes>
-[[gnu::always_inline]] inline void check_first(Offset offset, Pc pc) {
-  if (!running_checks().first_scalar<S, With, Size, Writes>(offset, pc)) [[unlikely]]
-    check_scalar<S, Size, Writes>(offset, pc);
-}
-
-template <std::size_t Size, bool Writes>
-[[gnu::noinline]] void check_without_lease(Offset offset, Pc pc) noexcept {
-  running_checks().is_common_ground(offset) ? check_first<Space::global, Company::others, Size, Writes>(offset, pc)
-                                            : check_scalar<Space::global, Size, Writes>(offset, pc);
-}
-
 void fence_at(memory_order order, scope reach, Pc pc) {
   Thread* thread = warpcheck_running.thread;
   if (thread == nullptr) {
@@ -205,20 +174,12 @@ void fence_at(memory_order order, scope reach, Pc pc) {
                                       : running_checks().fence(order, reach, pc);
 }
 
-inline void note_result_used() {
-  if (warpcheck_running.observer != nullptr) running_checks().result_used();
-  if (warpcheck_running.tracer != nullptr) warpcheck_running.tracer->result_used();
-}
-
 }  // namespace
 
 template <Space S, std::size_t Size, bool Writes>
-void on_scalar_access(Offset offset, std::uintptr_t pc) noexcept {
-  if (S == Space::shared || holds_lease(offset)) [[likely]] {
-    check_first<S, Company::none, Size, Writes>(offset, pc);
-  } else {
-    check_without_lease<Size, Writes>(offset, pc);
-  }
+[[gnu::flatten]] void on_scalar_access(Offset offset, std::uintptr_t pc) noexcept {
+  if (S == Space::global) running_checks().approach(offset, Size);
+  running_checks().plain_scalar<S, Size, Writes>(offset, pc);
 }
 
 #define SCALAR_ENTRIES(size)                                                                     \
@@ -273,6 +234,22 @@ void on_access(const void* address, std::size_t size, Hooked how, std::uintptr_t
   }
 }
 
+std::uint64_t on_atomic(const volatile void* address, abi::atomic_form form, std::uint64_t operand,
+                        std::uint64_t expected, Pc pc) noexcept {
+  const Offset offset = offset_of(address);
+  const std::size_t size = AtomicOperation(form, operand, expected).size();
+  if (warpcheck_running.budget <= 0 || warpcheck_running.lock_step || size < 4 || (offset & ~(kArenaSize - size)) != 0)
+      [[unlikely]]
+    return unusual_atomic(address, form, operand, expected, pc);
+  return size == 4 ? update_word<std::uint32_t>(offset, form, operand, expected, pc)
+                   : update_word<std::uint64_t>(offset, form, operand, expected, pc);
+}
+
+void on_result_used() noexcept {
+  if (warpcheck_running.observer != nullptr) running_checks().result_used();
+  if (warpcheck_running.tracer != nullptr) warpcheck_running.tracer->result_used();
+}
+
 std::uint64_t on_std_atomic(const volatile void* address, abi::atomic_form form, std::uint64_t operand,
                             std::uint64_t expected, std::uintptr_t pc) noexcept {
   const AtomicOperation operation(form, operand, expected);
@@ -283,7 +260,7 @@ std::uint64_t on_std_atomic(const volatile void* address, abi::atomic_form form,
   give_notice(pc,
               "std::atomic is simulated here, but nvcc rejects it in a kernel; use warpcheck::atomic or cuda::atomic");
   const std::uint64_t found = atomic_at(address, operation, pc);
-  if (operation.op() != abi::operation::store) note_result_used();
+  if (operation.op() != abi::operation::store) on_result_used();
   return found;
 }
 
@@ -302,33 +279,6 @@ void on_stack_overflow(std::uintptr_t pc) noexcept {
 }  // namespace warpcheck::sim
 
 namespace warpcheck::abi {
-
-std::uint64_t atomic(const volatile void* address, atomic_form form, std::uint64_t operand,
-                     std::uint64_t expected) noexcept {
-  const sim::Offset offset = sim::offset_of(address);
-  // Histograms and counters in shared memory take no further call.
-  if (warpcheck_running.budget <= 0 || operand == 0 ||
-      !sim::running_checks().counts_in_shared(offset, form, WARPCHECK_CALLER))
-    return sim::any_atomic(address, form, operand, expected, WARPCHECK_CALLER);
-  --warpcheck_running.budget;
-  auto& word = *reinterpret_cast<std::uint32_t*>(sim::address_of(offset));
-  return std::exchange(word, word + static_cast<std::uint32_t>(operand));
-}
-
-std::uint64_t use_result(std::uint64_t bits) noexcept {
-  sim::note_result_used();
-  return bits;
-}
-
-float use_float(std::uint64_t bits) noexcept {
-  sim::note_result_used();
-  return detail::from_bits<float>(bits);
-}
-
-double use_double(std::uint64_t bits) noexcept {
-  sim::note_result_used();
-  return detail::from_bits<double>(bits);
-}
 
 void fence(memory_order order, scope reach) noexcept { sim::fence_at(order, reach, WARPCHECK_CALLER); }
 

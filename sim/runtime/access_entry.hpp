@@ -19,6 +19,11 @@ WARPCHECK_API void on_access(const void* address, std::size_t size, Hooked how, 
 /// The same, for an access that a hook has taken from the budget, although none was left.
 WARPCHECK_API void on_spent_budget(const void* address, std::size_t size, Hooked how, std::uintptr_t pc) noexcept;
 
+WARPCHECK_API std::uint64_t on_atomic(const volatile void* address, abi::atomic_form form, std::uint64_t operand,
+                                      std::uint64_t expected, std::uintptr_t pc) noexcept;
+/// The program uses what its last atomic returned.
+WARPCHECK_API void on_result_used() noexcept;
+
 /// For `std::atomic` and the compiler's atomic built-ins.
 WARPCHECK_API std::uint64_t on_std_atomic(const volatile void* address, abi::atomic_form form, std::uint64_t operand,
                                           std::uint64_t expected, std::uintptr_t pc) noexcept;

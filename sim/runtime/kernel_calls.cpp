@@ -12,16 +12,7 @@
 namespace warpcheck::sim {
 namespace {
 
-[[gnu::noinline]] void arrive_at_barrier(Pc pc) noexcept {
-  if (warpcheck_running.tracer != nullptr) {
-    warpcheck_running.tracer->barrier(0, pc);
-    return;
-  }
-  Thread& thread = calling_thread(pc, "a barrier");
-  thread.block->worker->block_barrier(thread, pc);
-}
-
-[[gnu::noinline]] void* place_shared_variable(Block& block, const abi::shared_variable* variable, Pc pc) {
+void* place_shared_variable(Block& block, const abi::shared_variable* variable, Pc pc) {
   SharedLayout& layout = block.launch->shared_layout();
   const LaunchPlan& plan = block.launch->plan();
   const std::optional<Offset> placed = layout.place(variable, pc);
@@ -34,6 +25,29 @@ namespace {
 }
 
 }  // namespace
+
+void on_thread_exit() noexcept {
+  Thread& thread = *warpcheck_running.thread;
+  warpcheck_running.tracer != nullptr ? warpcheck_running.tracer->end_thread()
+                                      : thread.block->worker->end_thread(thread);
+}
+
+void on_barrier(Pc pc) noexcept {
+  if (warpcheck_running.tracer != nullptr) {
+    warpcheck_running.tracer->barrier(0, pc);
+    return;
+  }
+  Thread& thread = calling_thread(pc, "a barrier");
+  thread.block->worker->block_barrier(thread, pc);
+}
+
+void* on_shared_variable(const abi::shared_variable* variable, Pc pc) noexcept {
+  const Thread* thread = warpcheck_running.thread;
+  // Host code may name a shared variable in a branch that it never takes. Slot 0 belongs to no block.
+  if (thread == nullptr) return address_of(kGroupSize);
+  return warpcheck_running.tracer != nullptr ? warpcheck_running.tracer->shared_memory(variable, pc)
+                                             : place_shared_variable(*thread->block, variable, pc);
+}
 
 void refuse_host_call(Pc pc) {
   simulator().reporter().add_gap(
@@ -68,17 +82,6 @@ void stop_kernel(Pc pc, Trap trap, std::string_view what) {
 
 namespace warpcheck::abi {
 
-void end_thread() noexcept {
-  if (sim::Worker::sweep_past_exit()) return;
-  sim::Thread& thread = *warpcheck_running.thread;
-  warpcheck_running.tracer != nullptr ? warpcheck_running.tracer->end_thread()
-                                      : thread.block->worker->end_thread(thread);
-}
-
-void block_barrier() noexcept {
-  if (!sim::Worker::sweep_past_barrier(WARPCHECK_CALLER)) sim::arrive_at_barrier(WARPCHECK_CALLER);
-}
-
 std::uint64_t block_vote(bool vote) noexcept {
   sim::Thread& thread = sim::calling_thread(WARPCHECK_CALLER, "a barrier with a vote");
   return thread.block->worker->block_vote(thread, WARPCHECK_CALLER, vote);
@@ -101,15 +104,6 @@ std::uint64_t warp_collective(warp_operation op, lane_mask mask, std::uint64_t v
 lane_mask active_lanes() noexcept {
   sim::Thread& thread = sim::calling_thread(WARPCHECK_CALLER, "__activemask");
   return thread.block->worker->active_lanes(thread, WARPCHECK_CALLER);
-}
-
-void* shared_memory(const shared_variable* variable) noexcept {
-  const sim::Thread* thread = warpcheck_running.thread;
-  // Host code may name a shared variable in a branch that it never takes. Slot 0 belongs to no block.
-  if (thread == nullptr) return sim::address_of(sim::kGroupSize);
-  if (warpcheck_running.tracer != nullptr) return warpcheck_running.tracer->shared_memory(variable, WARPCHECK_CALLER);
-  const auto& [known, address] = thread->block->recent_shared(variable);
-  return known == variable ? address : sim::place_shared_variable(*thread->block, variable, WARPCHECK_CALLER);
 }
 
 unsigned* grid_barrier_word() noexcept {

@@ -9,6 +9,11 @@
 
 namespace warpcheck::sim {
 
+// Where the hooks go with all but the usual cases.
+WARPCHECK_API void on_thread_exit() noexcept;
+WARPCHECK_API void on_barrier(Pc pc) noexcept;
+WARPCHECK_API void* on_shared_variable(const abi::shared_variable* variable, Pc pc) noexcept;
+
 [[noreturn]] void refuse_host_call(Pc pc);
 
 /// The running GPU thread, with its last access landed, for something that the explorer cannot follow.

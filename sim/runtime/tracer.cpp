@@ -106,7 +106,7 @@ std::vector<Step> Tracer::run(unsigned thread, std::span<const Value> inputs) {
                        .thread = &stand_in,
                        .tracer = this};
   running_since_ = std::chrono::steady_clock::now();
-  switch_context(&home_, make_context(top, fiber_main), 0);
+  warpcheck_switch_context(&home_, make_context(top, fiber_main), 0);
   running_since_ = kNotRunning;
 
   for (const auto& [offset, piece] : pieces_) store_bits(address_of(offset), piece.size, piece.initial);
@@ -118,7 +118,7 @@ void Tracer::stop(Step last) {
   warpcheck_running = {};
   steps_.push_back(std::move(last));
   Context abandoned = nullptr;
-  switch_context(&abandoned, home_, 0);
+  warpcheck_switch_context(&abandoned, home_, 0);
   __builtin_unreachable();
 }
 

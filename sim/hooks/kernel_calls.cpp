@@ -1,0 +1,61 @@
+// The usual cases of the calls that kernels make most.
+#include "sim/runtime/kernel_calls.hpp"
+
+#include <warpcheck/detail/bits.hpp>
+
+#include "sim/checks/quick_update.hpp"
+#include "sim/runtime/access_entry.hpp"
+
+namespace warpcheck::abi {
+namespace {
+
+WARPCHECK_INLINE void note_result_used() {
+  if (warpcheck_running.observer == nullptr || sim::running_checks().is_enabled()) sim::on_result_used();
+}
+
+}  // namespace
+
+[[gnu::flatten]] void end_thread() noexcept {
+  if (!sim::Worker::sweep_past_exit()) sim::on_thread_exit();
+}
+
+[[gnu::flatten]] void block_barrier() noexcept {
+  if (!sim::Worker::sweep_past_barrier(WARPCHECK_CALLER)) sim::on_barrier(WARPCHECK_CALLER);
+}
+
+[[gnu::flatten]] void* shared_memory(const shared_variable* variable) noexcept {
+  if (warpcheck_running.observer != nullptr) {
+    const auto& [known, address] = warpcheck_running.thread->block->recent_shared(variable);
+    if (known == variable) return address;
+  }
+  return sim::on_shared_variable(variable, WARPCHECK_CALLER);
+}
+
+[[gnu::flatten]] std::uint64_t atomic(const volatile void* address, atomic_form form, std::uint64_t operand,
+                                      std::uint64_t expected) noexcept {
+  const sim::Offset offset = sim::offset_of(address);
+  // Histograms and counters in shared memory take no further call.
+  if (warpcheck_running.budget <= 0 || operand == 0 ||
+      !sim::running_checks().counts_in_shared(offset, form, WARPCHECK_CALLER))
+    return sim::on_atomic(address, form, operand, expected, WARPCHECK_CALLER);
+  --warpcheck_running.budget;
+  auto& word = *reinterpret_cast<std::uint32_t*>(sim::address_of(offset));
+  return std::exchange(word, word + static_cast<std::uint32_t>(operand));
+}
+
+std::uint64_t use_result(std::uint64_t bits) noexcept {
+  note_result_used();
+  return bits;
+}
+
+float use_float(std::uint64_t bits) noexcept {
+  note_result_used();
+  return detail::from_bits<float>(bits);
+}
+
+double use_double(std::uint64_t bits) noexcept {
+  note_result_used();
+  return detail::from_bits<double>(bits);
+}
+
+}  // namespace warpcheck::abi
