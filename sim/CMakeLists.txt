@@ -60,6 +60,10 @@ add_library(warpcheck_core OBJECT ${core_sources} platform/call_stack.cpp platfo
 target_link_libraries(warpcheck_core PUBLIC warpcheck_common ${BACKTRACE_LIBRARY} ${CMAKE_DL_LIBS})
 target_compile_options(warpcheck_core PRIVATE $<$<PLATFORM_ID:Linux>:-fno-plt -ftls-model=initial-exec>
   $<$<STREQUAL:${CMAKE_SYSTEM_PROCESSOR},x86_64>:-mcx16>)
+# GCC's string instructions take longer to start than the library takes to clear a small struct.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  target_compile_options(warpcheck_core PRIVATE -mstringop-strategy=libcall)
+endif()
 
 # To either sanitizer, the fibers of a worker are one thread with one stack, so it is not to follow calls.
 set(sanitize_thread -fsanitize=thread --param=tsan-instrument-func-entry-exit=0 -Wno-tsan)
@@ -98,7 +102,7 @@ add_library(warpcheck_hooks STATIC hooks/hooks.cpp hooks/kernel_calls.cpp platfo
   $<$<NOT:$<PLATFORM_ID:Darwin>>:hooks/library.cpp>)
 target_link_libraries(warpcheck_hooks PRIVATE $<BUILD_INTERFACE:warpcheck_internals>)
 target_compile_options(warpcheck_hooks PRIVATE -O2 -g0 -fno-plt -fno-stack-protector -falign-functions=64
-  $<$<STREQUAL:${CMAKE_SYSTEM_PROCESSOR},x86_64>:-mcx16>)
+  $<$<STREQUAL:${CMAKE_SYSTEM_PROCESSOR},x86_64>:-mcx16 -mprfchw>)
 set_target_properties(warpcheck_hooks PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
 # Linking the target makes a program's kernels checked.

@@ -29,7 +29,7 @@ void BlockChecks::begin(TaskChecks& task, Block& block) {
     hot_word_ = {};
     recent_publication_ = {};
   }
-  postponed_.clear();
+  hot_word_.pc = 0;
   last_together_ = {};
   recent_allocations_ = {};
   recent_nodes_ = {};

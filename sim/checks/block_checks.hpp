@@ -74,6 +74,10 @@ class alignas(kCacheLine) BlockChecks final : public BlockObserver {
   void start_counting(const AtomicOperation& operation, Pc pc);
   /// Whether so many threads in a row have updated this word that cores would fight over it.
   bool is_hot(Offset offset, const AtomicOperation& operation, Pc pc);
+  /// The same, where others are postponed already. The operand must not be 0.
+  [[nodiscard]] bool joins_postponed(Offset offset, abi::atomic_form form, Pc pc) const {
+    return pc == hot_word_.pc && offset == hot_word_.offset && form == hot_word_.form && updates_order_nothing();
+  }
   /// Makes an update of the hot word together with those of the block's other threads.
   std::uint64_t update_together(abi::atomic_form form, std::uint64_t operand, Pc pc) noexcept;
   /// For a relaxed update that meets only its own kind. Empty if it is not one.
@@ -224,6 +228,9 @@ class alignas(kCacheLine) BlockChecks final : public BlockObserver {
   void compare_racing_values();
 
   // quick_update.hpp
+  [[nodiscard]] bool updates_order_nothing() const {
+    return !enabled_ || (allows_quick_updates_ && !order_.has_standing_release());
+  }
   template <Space S>
   bool only_updates_conflict(Offset word) const;
 
@@ -344,13 +351,11 @@ class alignas(kCacheLine) BlockChecks final : public BlockObserver {
   struct {
     Offset offset = 0;
     std::int32_t streak = 0;
+    /// Of the updates that are postponed, if any are.
+    Pc pc = 0;
+    abi::atomic_form form{};
   } hot_word_;
   Observation last_together_{};
-  struct Postponed {
-    Thread* thread;
-    AtomicOperation operation;
-  };
-  std::vector<Postponed> postponed_;
   /// The last first read of global memory by each of a few lines.
   struct Stride {
     Offset offset, step;

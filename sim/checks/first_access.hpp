@@ -53,6 +53,10 @@ class Cells {
 #pragma GCC unroll 4
     for (std::size_t cell = 0; cell < kCount; ++cell) __atomic_store_n(entry(plane) + cell, record, __ATOMIC_RELAXED);
   }
+  void prefetch_for_write() const {
+    __builtin_prefetch(address_of(offset_), 1);
+    __builtin_prefetch(entry(Plane::writes), 1);
+  }
   /// If it fails, it may have replaced some.
   template <Company With>
   [[nodiscard]] bool replace(Plane plane, const Records& found, Record record) const {
@@ -110,11 +114,14 @@ template <Space S, Company With, std::size_t Size>
 template <Space S, Company With, std::size_t Size>
 [[gnu::always_inline]] inline bool BlockChecks::first_write(Offset offset, Record mine) {
   const Cells<Size> cells(offset);
+  constexpr Offset kLookAhead = 24 * Size;
   const auto is_ready = [&]() __attribute__((always_inline)) {
     return (cells.state() & ~kFilled) == (Cells<Size>::kGrain | kWritten);
   };
   if (!is_ready()) [[unlikely]]
     return false;
+  // A locked instruction waits for its own line and for the last store's, with nothing else to do meanwhile.
+  if (With == Company::others) Cells<Size>(offset + kLookAhead).prefetch_for_write();
   const auto writes = cells.load(Plane::writes);
   if (!order_.is_stale(S, writes.newest()) || !cells.template replace<With>(Plane::writes, writes, mine)) [[unlikely]]
     return false;

@@ -7,14 +7,16 @@ namespace warpcheck::sim {
 
 std::uint64_t BlockChecks::update_together(abi::atomic_form form, std::uint64_t operand, Pc pc) noexcept {
   Thread& thread = *warpcheck_running.thread;
-  postponed_.push_back({&thread, {form, operand, 0}});
-  return block_->worker->postpone(thread, pc);
+  hot_word_.pc = pc;
+  hot_word_.form = form;
+  thread.operand = operand;
+  return block_->worker->postpone(thread);
 }
 
 template <class Apply>
 bool BlockChecks::update_without_record(Apply apply_all) {
   const Offset offset = hot_word_.offset;
-  const std::size_t size = postponed_.front().operation.size();
+  const std::size_t size = Access(Strength::atomic, hot_word_.form).size();
   approach(offset, size);
   const WordLock held(offset, size);
   const Control flags = control_at(offset).load(std::memory_order_relaxed) + kVersionStep;
@@ -34,26 +36,31 @@ bool BlockChecks::update_without_record(Apply apply_all) {
 
 void BlockChecks::perform_postponed() {
   const Offset offset = hot_word_.offset;
-  const Postponed& first = postponed_.front();
-  const Pc pc = first.thread->waits_at;
+  const Pc pc = std::exchange(hot_word_.pc, 0);
+  const abi::atomic_form form = hot_word_.form;
+  const Access access(Strength::atomic, form);
+  const std::span<Thread> threads = block_->threads;
+  const ThreadList& postponed = block_->postponed;
   bool changed = false;
   const auto apply_all = [&](std::uint64_t value) {
-    for (const auto& [thread, operation] : postponed_) {
-      value = operation.truncated(operation.apply(thread->result = value, Space::global));
-      changed = changed || value != thread->result;
+    for (const ThreadIndex index : postponed) {
+      const AtomicOperation operation(form, threads[index].operand, 0);
+      const std::uint64_t found = threads[index].result = value;
+      value = operation.truncated(operation.apply(found, Space::global));
+      changed = changed || value != found;
     }
     return value;
   };
 
   if (!enabled_) {
-    update_bits(address_of(offset), first.operation.size(), apply_all);
+    update_bits(address_of(offset), access.size(), apply_all);
   } else {
-    last_together_ = {.offset = offset, .site = sites.intern(pc, Access(Strength::atomic, first.operation.form()))};
+    last_together_ = {.offset = offset, .site = sites.intern(pc, access)};
     if (!update_without_record(apply_all)) {
-      for (const auto& [thread, operation] : postponed_) {
-        order_.enter(thread->index);
-        const Performed performed = perform(offset, operation, pc);
-        thread->result = performed.found;
+      for (const ThreadIndex index : postponed) {
+        order_.enter(index);
+        const Performed performed = perform(offset, {form, threads[index].operand, 0}, pc);
+        threads[index].result = performed.found;
         changed = changed || performed.changed;
       }
       last_together_.version = last_strong_read_.version;
@@ -66,10 +73,9 @@ void BlockChecks::perform_postponed() {
   // Waiting pays only in company, and threads that poll the word have to do so on their own to be seen waiting.
   constexpr std::size_t kWorthWaiting = 4;
   constexpr std::int32_t kRest = 1024;
-  const bool polls =
-      !changed && block_->watches_of(*first.thread).polls.repeats(mix(pc, mix(offset, first.thread->result)));
-  if (polls || postponed_.size() < kWorthWaiting) hot_word_.streak = -kRest;
-  postponed_.clear();
+  Thread& first = threads[postponed.front()];
+  const bool polls = !changed && block_->watches_of(first).polls.repeats(mix(pc, mix(offset, first.result)));
+  if (polls || postponed.size() < kWorthWaiting) hot_word_.streak = -kRest;
 }
 
 }  // namespace warpcheck::sim

@@ -44,25 +44,21 @@ inline void BlockChecks::start_counting(const AtomicOperation& operation, Pc pc)
 
 [[gnu::always_inline]] inline bool BlockChecks::is_hot(Offset offset, const AtomicOperation& operation, Pc pc) {
   constexpr std::int32_t kHotStreak = 16;
+  if (hot_word_.pc != 0) return operation.operand() != 0 && joins_postponed(offset, operation.form(), pc);
   if (offset != hot_word_.offset) {
-    if (postponed_.empty()) hot_word_ = {offset};
+    hot_word_ = {offset};
     return false;
   }
   hot_word_.streak = std::min(hot_word_.streak + 1, kHotStreak);
-  return hot_word_.streak == kHotStreak &&
-         (postponed_.empty() ||
-          (postponed_.front().thread->waits_at == pc && postponed_.front().operation.form() == operation.form())) &&
-         block_->launch->plan().workers > 1 && operation.operand() != 0 &&
-         only_counts<Space::global>(Access(Strength::atomic, operation.form())) &&
-         (!enabled_ || (allows_quick_updates_ && !order_.has_standing_release()));
+  return hot_word_.streak == kHotStreak && block_->launch->plan().workers > 1 && operation.operand() != 0 &&
+         only_counts<Space::global>(Access(Strength::atomic, operation.form())) && updates_order_nothing();
 }
 
 template <Space S, Company With, class Word>
 [[gnu::always_inline]] inline std::optional<Word> BlockChecks::quick_update(Offset offset,
                                                                             const AtomicOperation& operation, Pc pc) {
   const Access access(Strength::atomic, operation.form());
-  if (!only_counts<S>(access) || !allows_quick_updates_ || order_.has_standing_release() ||
-      (S == Space::shared && offset - slot_ >= kSlotSize)) {
+  if (!only_counts<S>(access) || !updates_order_nothing() || (S == Space::shared && offset - slot_ >= kSlotSize)) {
     return std::nullopt;
   }
   const SiteId site = sites.intern(pc, access);

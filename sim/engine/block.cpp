@@ -41,22 +41,28 @@ void Block::catch_up_with_sweep(const Thread& running) {
   const Pc goal = std::exchange(sweep, {}).goal;
   warpcheck_running.sweep_goal = 0;
   ready.append(std::span(threads).subspan(running.index + 1));
-  const std::span done = std::span(threads).first(running.index);
-  if (goal == Sweep::kExit) {
-    for (Thread& thread : done) {
-      thread.state = ThreadState::exited;
-      warps[thread.warp].live &= ~(abi::lane_mask{1} << thread.lane);
-    }
-    live -= running.index;
-  } else if (!done.empty()) {
-    for (Thread& thread : done) {
+  const std::span passed = std::span(threads).first(running.index);
+  const auto done = static_cast<unsigned>(passed.size() - postponed.size());
+  if (goal != Sweep::kExit) {
+    for (Thread& thread : passed) {
+      if (thread.state == ThreadState::postponed) continue;
       thread.state = ThreadState::at_barrier;
-      thread.waits_at = goal;
+      thread.waits_at = barrier_pc = goal;
+      if (first_at_barrier == nullptr) first_at_barrier = &thread;
     }
-    at_barrier = running.index;
-    barrier_pc = goal;
-    first_at_barrier = &done.front();
+    at_barrier = done;
+    return;
   }
+  // Which threads are postponed often depends on data, so a branch on that would be mispredicted.
+  for (Thread& thread : passed) thread.state = ThreadState::exited;
+  for (Warp& warp : std::span(warps.data(), running.warp)) warp.live = 0;
+  warps[running.warp].live &= ~abi::lane_mask{0} << running.lane;
+  for (const ThreadIndex index : postponed) {
+    Thread& thread = threads[index];
+    thread.state = ThreadState::postponed;
+    warps[thread.warp].live |= abi::lane_mask{1} << thread.lane;
+  }
+  live -= done;
 }
 
 }  // namespace warpcheck::sim

@@ -40,7 +40,10 @@ enum class ThreadState : std::uint8_t {
 struct alignas(kCacheLine / 2) Thread {
   Block* block = nullptr;
   Fiber fiber;  ///< none until it starts
-  Pc waits_at = 0;
+  union {
+    Pc waits_at = 0;
+    std::uint64_t operand;  ///< of its update, while it is postponed
+  };
   std::uint64_t result = 0;  ///< of the barrier or the warp function in which it waits
   abi::index3 position{};
   ThreadIndex index = 0;
@@ -76,6 +79,10 @@ struct Warp {
   abi::lane_mask in_call = 0;
 };
 
+using ThreadList = boost::container::static_vector<
+    ThreadIndex, models::kMaxThreadsPerBlock,
+    boost::container::static_vector_options_t<boost::container::throw_on_overflow<false>>>;
+
 /// The ready threads of a block, in the order in which they will run.
 class ReadyQueue {
  public:
@@ -91,7 +98,10 @@ class ReadyQueue {
   void push_back(Thread& thread) { at(tail_++) = &thread; }
   void push_front(Thread& thread) { at(--head_) = &thread; }
 
-  Thread* pop_front() { return at(head_++); }
+  Thread* pop_front() {
+    if (size() > 1) prefetch_context(at(head_ + 1)->fiber.context);
+    return at(head_++);
+  }
   Thread* take(unsigned position) {
     std::swap(at(head_ + position), at(tail_ - 1));
     return at(--tail_);
@@ -120,11 +130,12 @@ struct alignas(kCacheLine) Block {
     PerSpace<std::uint64_t> stamp{};
   } routine_entry;
   /// Mostly a block's threads run in order, all to one barrier or all to their end. While they do, the running thread
-  /// says where each is, and neither their states nor the counts and the queue below are kept up.
+  /// says where each is, and neither their states nor the counts and the queue below are kept up. Those that are
+  /// postponed on the way have that state, and the sweep ends short of its goal.
   struct Sweep {
     static constexpr Pc kExit = 1;
     bool is_on = false;
-    Pc goal = 0;  ///< where the first thread went
+    Pc goal = 0;  ///< where the first to get anywhere went
   } sweep;
   unsigned live = 0;
   unsigned at_barrier = 0;
@@ -143,8 +154,8 @@ struct alignas(kCacheLine) Block {
   std::vector<Watches> watches;
   std::vector<WarpCall> warp_calls;
   boost::container::static_vector<Warp, kMaxWarps> warps;
-  std::vector<ThreadIndex> polling;
-  std::vector<ThreadIndex> postponed;
+  ThreadList polling;
+  ThreadList postponed;
   std::vector<ThreadIndex> watched;
   std::array<std::pair<const abi::shared_variable*, void*>, 16> shared_addresses{};
   ReadyQueue ready;
@@ -160,20 +171,24 @@ struct alignas(kCacheLine) Block {
   /// Whether the running thread, by reaching `goal`, keeps to a sweep. If not, there is none from now on.
   bool sweeps_to(const Thread& running, Pc goal) {
     if (!sweep.is_on) return false;
-    if (running.index == 0) sweep.goal = goal;
-    if (sweep.goal != goal) end_sweep(running);
+    if (sweep.goal == 0) sweep.goal = goal;
+    if (sweep.goal != goal || (&running == &threads.back() && !postponed.empty())) end_sweep(running);
     return sweep.is_on;
   }
   void end_sweep(const Thread& running) {
     if (sweep.is_on) catch_up_with_sweep(running);
   }
   /// Makes the threads ready, and empties the list.
-  void wake(std::vector<ThreadIndex>& waiting) {
+  void wake(ThreadList& waiting) {
     for (const ThreadIndex index : waiting) {
       threads[index].state = ThreadState::ready;
       ready.push_back(threads[index]);
     }
     waiting.clear();
+  }
+  void postpone(Thread& thread) {
+    thread.state = ThreadState::postponed;
+    postponed.push_back(thread.index);
   }
   void end_routine() {
     routine_entry = {};
@@ -181,7 +196,8 @@ struct alignas(kCacheLine) Block {
   }
   /// Whether the thread has exited or waits at a barrier.
   [[nodiscard]] bool is_done_with_phase(ThreadIndex thread, ThreadIndex running) const {
-    return sweep.is_on ? thread < running || live == 0 : threads[thread].state >= ThreadState::at_barrier;
+    if (!sweep.is_on) return threads[thread].state >= ThreadState::at_barrier;
+    return (thread < running || live == 0) && threads[thread].state != ThreadState::postponed;
   }
 
   [[nodiscard]] unsigned warp_of(ThreadIndex thread) const { return thread >> std::countr_zero(warp_size); }

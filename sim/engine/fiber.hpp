@@ -28,7 +28,10 @@ class FiberPool {
   explicit FiberPool(void (*entry)()) : entry_(entry) {}
 
   [[nodiscard]] bool has_idle() const { return idle_ > 0; }
-  Fiber take_idle() { return stack_[--idle_]; }
+  Fiber take_idle() {
+    if (idle_ > 1) prefetch_context(stack_[idle_ - 2].context);
+    return stack_[--idle_];
+  }
   Fiber take() {
     if (!has_idle()) grow();
     return take_idle();

@@ -215,14 +215,12 @@ unsigned Worker::block_vote(Thread& thread, Pc pc, bool vote) noexcept {
   return thread.block->yes_votes_at_release;
 }
 
-[[gnu::flatten]] std::uint64_t Worker::postpone(Thread& thread, Pc pc) noexcept {
+[[gnu::flatten]] std::uint64_t Worker::postpone(Thread& thread) noexcept {
   Block& block = *thread.block;
-  block.end_sweep(thread);
-  thread.state = ThreadState::postponed;
-  thread.waits_at = pc;
+  if (&thread == &block.threads.back()) block.end_sweep(thread);
   if (block.postponed.empty()) block.observer->thread_interrupted();
-  block.postponed.push_back(thread.index);
-  return switch_from(&thread.fiber.context, next_thread(block));
+  block.postpone(thread);
+  return switch_from(&thread.fiber.context, block.sweep.is_on ? successor_of(thread) : next_thread(block));
 }
 
 [[gnu::flatten]] std::uint64_t Worker::warp_collective(Thread& thread, Pc pc, abi::warp_operation op,

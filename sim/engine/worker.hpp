@@ -60,13 +60,17 @@ class alignas(kCacheLine) Worker {
   /// Returns as another thread, which has yet to start.
   void end_thread(Thread& thread) noexcept;
   void block_barrier(Thread& thread, Pc pc) noexcept;
-  /// The usual cases of those two, in which kernels spend much of their time. False if this is another.
-  static bool sweep_past_exit();
-  static bool sweep_past_barrier(Pc pc);
   /// Returns the number of threads that voted yes.
   unsigned block_vote(Thread& thread, Pc pc, bool vote) noexcept;
   /// Lets the rest of the block run first, so that the observer can perform the accesses of several threads at once.
-  std::uint64_t postpone(Thread& thread, Pc pc) noexcept;
+  std::uint64_t postpone(Thread& thread) noexcept;
+  /// The usual cases of an exit, a barrier and a postponement, in which kernels spend much of their time.
+  /// False if this is another.
+  static bool sweep_past_exit();
+  /// Whether the sweep is in full swing, and the next thread has a fiber or can have one at once.
+  static bool can_sweep_on();
+  /// If so, this leaves the running thread waiting where it is.
+  static std::uint64_t sweep_on();
   std::uint64_t warp_collective(Thread& thread, Pc pc, abi::warp_operation op, abi::lane_mask mask) noexcept;
   /// Under lock step, waits for the lanes that are behind. With `orders`, those that go on together synchronize.
   void keep_step(Thread& thread, Pc pc, bool orders);
@@ -171,21 +175,21 @@ namespace warpcheck::sim {
   return true;
 }
 
-[[gnu::always_inline]] inline bool Worker::sweep_past_barrier(Pc pc) {
+[[gnu::always_inline]] inline bool Worker::can_sweep_on() {
+  const Thread* thread = warpcheck_running.thread;
+  return warpcheck_running.sweep_goal != 0 && thread < warpcheck_running.sweep_end &&
+         (thread[1].fiber || thread->block->worker->fibers_.has_idle());
+}
+
+[[gnu::always_inline]] inline std::uint64_t Worker::sweep_on() {
   Thread* thread = warpcheck_running.thread;
-  if (warpcheck_running.sweep_goal != pc || thread >= warpcheck_running.sweep_end) [[unlikely]]
-    return false;
   Thread& next = thread[1];
-  if (!next.fiber) [[unlikely]] {
-    FiberPool& fibers = next.block->worker->fibers_;
-    if (!fibers.has_idle()) return false;
-    next.fiber = fibers.take_idle();
-  }
+  if (!next.fiber) [[unlikely]]
+    next.fiber = thread->block->worker->fibers_.take_idle();
   prefetch_context(thread[2].fiber.context);
   warpcheck_running.stack_low = next.fiber.stack_low;
   enter_next(next);
-  warpcheck_switch_context(&thread->fiber.context, next.fiber.context, 0);
-  return true;
+  return warpcheck_switch_context(&thread->fiber.context, next.fiber.context, 0);
 }
 
 }  // namespace warpcheck::sim

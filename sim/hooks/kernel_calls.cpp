@@ -20,7 +20,11 @@ WARPCHECK_INLINE void note_result_used() {
 }
 
 [[gnu::flatten]] void block_barrier() noexcept {
-  if (!sim::Worker::sweep_past_barrier(WARPCHECK_CALLER)) sim::on_barrier(WARPCHECK_CALLER);
+  if (warpcheck_running.sweep_goal == WARPCHECK_CALLER && sim::Worker::can_sweep_on()) [[likely]] {
+    sim::Worker::sweep_on();
+  } else {
+    sim::on_barrier(WARPCHECK_CALLER);
+  }
 }
 
 [[gnu::flatten]] void* shared_memory(const shared_variable* variable) noexcept {
@@ -34,13 +38,23 @@ WARPCHECK_INLINE void note_result_used() {
 [[gnu::flatten]] std::uint64_t atomic(const volatile void* address, atomic_form form, std::uint64_t operand,
                                       std::uint64_t expected) noexcept {
   const sim::Offset offset = sim::offset_of(address);
-  // Histograms and counters in shared memory take no further call.
-  if (warpcheck_running.budget <= 0 || operand == 0 ||
-      !sim::running_checks().counts_in_shared(offset, form, WARPCHECK_CALLER))
-    return sim::on_atomic(address, form, operand, expected, WARPCHECK_CALLER);
-  --warpcheck_running.budget;
-  auto& word = *reinterpret_cast<std::uint32_t*>(sim::address_of(offset));
-  return std::exchange(word, word + static_cast<std::uint32_t>(operand));
+  if (warpcheck_running.budget > 0 && operand != 0) {
+    sim::BlockChecks& checks = sim::running_checks();
+    // Histograms and counters in shared memory take no further call.
+    if (checks.counts_in_shared(offset, form, WARPCHECK_CALLER)) {
+      --warpcheck_running.budget;
+      auto& word = *reinterpret_cast<std::uint32_t*>(sim::address_of(offset));
+      return std::exchange(word, word + static_cast<std::uint32_t>(operand));
+    }
+    if (checks.joins_postponed(offset, form, WARPCHECK_CALLER) && sim::Worker::can_sweep_on()) {
+      --warpcheck_running.budget;
+      sim::Thread& thread = *warpcheck_running.thread;
+      thread.operand = operand;
+      thread.block->postpone(thread);
+      return sim::Worker::sweep_on();
+    }
+  }
+  return sim::on_atomic(address, form, operand, expected, WARPCHECK_CALLER);
 }
 
 std::uint64_t use_result(std::uint64_t bits) noexcept {

@@ -17,6 +17,7 @@ std::optional<Offset> SharedLayout::add(const abi::shared_variable* key, const c
   const std::size_t size = key == nullptr ? dynamic_bytes_ : key->size;
   if (placements_.size() == kMaxVariables || start + size + gap > kSlotSize) return std::nullopt;
 
+  placements_.reserve(kMaxVariables);
   placements_.push_back({key, {start, size, MemoryKind::shared, name, {declared_at}, std::nullopt}});
   if (key != nullptr) static_bytes_ += size;
   count_.store(placements_.size(), std::memory_order_release);

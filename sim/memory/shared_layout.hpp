@@ -32,7 +32,8 @@ class SharedLayout {
   }
 
   [[nodiscard]] std::span<const Placement> placements() const {
-    return {placements_.data(), count_.load(std::memory_order_acquire)};
+    const std::size_t count = count_.load(std::memory_order_acquire);
+    return {count == 0 ? nullptr : placements_.data(), count};
   }
   /// The variable that holds the offset within a slot, or lies closest to it.
   [[nodiscard]] const Allocation* nearest(Offset within_slot) const;
@@ -48,14 +49,8 @@ class SharedLayout {
   std::atomic<std::size_t> static_bytes_{0};
   std::mutex mutex_;
   std::atomic<std::size_t> count_{0};
-  std::vector<Placement> placements_ = reserved();
-
-  // Readers take no lock, so the storage must never move.
-  static std::vector<Placement> reserved() {
-    std::vector<Placement> storage;
-    storage.reserve(kMaxVariables);
-    return storage;
-  }
+  /// Readers take no lock, so the storage never moves once it holds anything.
+  std::vector<Placement> placements_;
 };
 
 }  // namespace warpcheck::sim

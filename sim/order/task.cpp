@@ -39,8 +39,9 @@ const Task* LiveTasks::owner_of(Serial block) const {
 Serial LiveTasks::horizon_of(const Clock& clock) const {
   Serial horizon = next_serial_;
   for (const auto& [stream, tasks] : by_stream_) {
+    if (tasks.empty() || tasks.back()->is_known_to(clock)) continue;
     const auto unknown = std::ranges::lower_bound(tasks, clock.at(stream_key(stream)), {}, &Task::position);
-    if (unknown != tasks.end()) horizon = std::min(horizon, (*unknown)->first_serial);
+    horizon = std::min(horizon, (*unknown)->first_serial);
   }
   return horizon;
 }
