@@ -34,12 +34,12 @@ class Cells {
     }
   };
 
-  explicit Cells(Offset offset) : offset_(offset) {}
+  explicit Cells(Offset offset) : address_(kArenaBase + offset) {}
 
   /// 0 if its words differ.
   [[nodiscard]] WordState state() const {
-    if constexpr (Size <= kWordSize) return state_at(offset_);
-    const auto* pairs = reinterpret_cast<const std::uint16_t*>(state_entry(offset_));
+    if constexpr (Size <= kWordSize) return state_at(address_ - kArenaBase);
+    const auto* pairs = reinterpret_cast<const std::uint16_t*>(state_entry(address_ - kArenaBase));
     const std::uint16_t pair = __atomic_load_n(pairs, __ATOMIC_SEQ_CST);
     const auto first = static_cast<WordState>(pair);
     return pair >> 8U == first && (kCount == 2 || __atomic_load_n(pairs + 1, __ATOMIC_SEQ_CST) == pair) ? first : 0;
@@ -54,7 +54,7 @@ class Cells {
     for (std::size_t cell = 0; cell < kCount; ++cell) __atomic_store_n(entry(plane) + cell, record, __ATOMIC_RELAXED);
   }
   void prefetch_for_write() const {
-    __builtin_prefetch(address_of(offset_), 1);
+    __builtin_prefetch(reinterpret_cast<void*>(address_), 1);
     __builtin_prefetch(entry(Plane::writes), 1);
   }
   /// If it fails, it may have replaced some.
@@ -78,13 +78,14 @@ class Cells {
 
  private:
   [[nodiscard]] Record* entry(Plane plane) const {
-    // An aligned offset scales with no shift.
-    if (Size < kWordSize) return plane_entry(plane, byte_cell(0)) + offset_;
-    return reinterpret_cast<Record*>(reinterpret_cast<std::uintptr_t>(plane_entry(plane, 0)) +
-                                     offset_ * (sizeof(Record) / kWordSize));
+    // An aligned address scales with no shift.
+    constexpr std::size_t kScale = sizeof(Record) / (Size < kWordSize ? 1 : kWordSize);
+    const auto first = reinterpret_cast<std::uintptr_t>(plane_entry(plane, Size < kWordSize ? byte_cell(0) : 0));
+    return reinterpret_cast<Record*>(address_ * kScale + (first - kArenaBase * kScale));
   }
 
-  Offset offset_;
+  /// The hooks have this at hand, and not the offset.
+  std::uintptr_t address_;
 };
 
 template <Space S, Company With, std::size_t Size>

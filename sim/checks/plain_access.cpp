@@ -24,7 +24,7 @@ template <Space S, bool Writes>
 std::size_t BlockChecks::quick_words(Offset offset, std::size_t size, Pc pc, Access access) {
   constexpr std::size_t kPair = 2 * kWordSize;
   std::size_t done = 0;
-  if (offset % kPair == 0 && (S == Space::global || offset - slot_ < kSlotSize)) {
+  if (size >= kPair && offset % kPair == 0 && (S == Space::global || offset - slot_ < kSlotSize)) {
     const Record mine = with_site(order_.stamp(S), sites.intern(pc, access));
     while (done + kPair <= size && (S == Space::shared || holds_lease(offset + done)
                                         ? first_access<S, Company::none, kPair, Writes>(offset + done, mine)
@@ -49,7 +49,7 @@ void BlockChecks::plain(Offset offset, std::size_t size, Pc pc, Access access) {
   approach(offset, size);
   const bool is_word = access.size() == size && size >= kWordSize && is_aligned(offset, size);
   if (is_word && space_of(offset) == Space::global && repeats_known_race(offset, pc, access)) return;
-  const std::size_t done = size > kWordSize && offset % kWordSize == 0 ? quick_start(offset, size, pc, access) : 0;
+  const std::size_t done = size >= kWordSize && offset % kWordSize == 0 ? quick_start(offset, size, pc, access) : 0;
   if (done < size) check_from(offset + done, {offset, size, sites.intern(pc, access), order_.now()}, pc, access);
 }
 

@@ -93,7 +93,7 @@ std::map<const Allocation*, Judgement> Comparison::judge(Differing differing, co
     return true;
   };
   const auto run_at_random = [&](std::uint64_t count) {
-    constexpr std::array<std::size_t, 3> kPreemptPeriods{1024, 64, 3};
+    constexpr std::array<std::uint32_t, 3> kPreemptPeriods{1024, 64, 3};
     for (; count > 0; --count)
       run(RandomChooser(provenance.executions(), kPreemptPeriods.at(count % 3)), Rounding::as_host);
   };

@@ -3,7 +3,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <random>
 
 namespace warpcheck::sim {
 
@@ -42,17 +41,25 @@ class ReversedChooser final : public Chooser {
 class RandomChooser final : public Chooser {
  public:
   /// Pre-empts before one access in `preempt_period`, on average.
-  RandomChooser(std::uint64_t seed, std::size_t preempt_period) : random_(seed), preempt_period_(preempt_period) {}
+  RandomChooser(std::uint64_t seed, std::uint32_t preempt_period) : state_(seed), preempt_period_(preempt_period) {}
 
-  // The standard fixes the engine's output but not a distribution's, and a seed must mean the same everywhere.
   std::size_t choose(Choice choice, std::size_t count) override {
-    if (choice == Choice::preempt) return random_() % preempt_period_ == 0 ? 1 : 0;
-    return random_() % count;
+    if (choice == Choice::preempt) return random_below(preempt_period_) == 0 ? 1 : 0;
+    return random_below(count);
   }
 
  private:
-  std::mt19937_64 random_;
-  std::size_t preempt_period_;
+  // SplitMix64. Seeding a Mersenne twister takes longer than a tiny trial, and the standard does not fix what a
+  // distribution gives, while a seed must mean the same everywhere.
+  std::size_t random_below(std::size_t bound) {
+    std::uint64_t bits = state_ += 0x9e3779b97f4a7c15;
+    bits = (bits ^ bits >> 30U) * 0xbf58476d1ce4e5b9;
+    bits = (bits ^ bits >> 27U) * 0x94d049bb133111eb;
+    return (bits >> 32U) * bound >> 32U;
+  }
+
+  std::uint64_t state_;
+  std::uint32_t preempt_period_;
 };
 
 }  // namespace warpcheck::sim

@@ -5,6 +5,7 @@
 
 #include "sim/memory/arena.hpp"
 #include "sim/order/keys.hpp"
+#include "sim/platform/spin.hpp"
 
 namespace warpcheck::sim {
 
@@ -20,7 +21,7 @@ inline constexpr unsigned kThreadShift = 17;
 using Stint = std::uint64_t;
 inline constexpr Stint kNoStint = 3;
 
-struct Running {
+struct alignas(kCacheLine) Running {
   /// Accesses left before the hooks call the scheduler. The host has none, so each of its accesses does.
   std::int32_t budget = 0;
   /// A plain store was made since the scheduler last cleared this.
@@ -30,7 +31,7 @@ struct Running {
   bool lock_step = false;
 
   /// Set by the observer: an access whose shadow record equals `stamp` under `match` has nothing new to check.
-  PerSpace<std::uint64_t> stamp{};
+  alignas(16) PerSpace<std::uint64_t> stamp{};
   std::uint64_t read_match = 0;
   std::uint64_t write_match = 0;
 

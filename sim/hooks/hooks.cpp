@@ -34,8 +34,15 @@ WARPCHECK_INLINE bool is_nothing_new(Offset offset, Record stamp) {
 }
 
 template <Space S, Company With, std::size_t Size, bool Writes>
-[[gnu::noinline, gnu::flatten]] void check_scalar(Offset offset, std::uintptr_t pc) {
+[[gnu::noinline, gnu::flatten]] void check_scalar(const void* address, std::uintptr_t pc) {
+  const Offset offset = offset_of(address);
   BlockChecks& checks = running_checks();
+  if constexpr (S == Space::global && With == Company::none) {
+    if (!holds_lease(offset)) [[unlikely]] {
+      check_scalar<S, Company::others, Size, Writes>(address, pc);
+      return;
+    }
+  }
   if ((With == Company::others && !checks.is_common_ground(offset)) ||
       !checks.first_scalar<S, With, Size, Writes>(offset, pc)) [[unlikely]]
     on_scalar_access<S, Size, Writes>(offset, pc);
@@ -61,15 +68,12 @@ WARPCHECK_INLINE void scalar_access(const void* address) {
   }
   if (Writes) running.stored = true;
 
-  const Offset offset = offset_of(address);
-  if (is_nothing_new<Size, Writes>(offset, running.stamp.values[space])) [[likely]]
+  if (is_nothing_new<Size, Writes>(offset_of(address), running.stamp.values[space])) [[likely]]
     return;
-  if (space == 0) {
-    check_scalar<Space::shared, Company::none, Size, Writes>(offset, CALLER);
-  } else if (holds_lease(offset)) [[likely]] {
-    check_scalar<Space::global, Company::none, Size, Writes>(offset, CALLER);
+  if (space != 0) [[likely]] {
+    check_scalar<Space::global, Company::none, Size, Writes>(address, CALLER);
   } else {
-    check_scalar<Space::global, Company::others, Size, Writes>(offset, CALLER);
+    check_scalar<Space::shared, Company::none, Size, Writes>(address, CALLER);
   }
 }
 

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <memory_resource>
+
 #include "sim/checks/deadlock_report.hpp"
 #include "sim/checks/describe.hpp"
 #include "sim/diff/comparison.hpp"
@@ -35,6 +37,10 @@ class KernelRun final : public Operation {
   KernelRun& operator=(const KernelRun&) = delete;
   ~KernelRun() override { request_.kernel.destroy(request_.kernel.closure); }
 
+  // malloc is slow with blocks as large and as widely aligned as this.
+  static void* operator new(std::size_t size) { return pool().allocate(size, alignof(KernelRun)); }
+  static void operator delete(void* run) { pool().deallocate(run, sizeof(KernelRun), alignof(KernelRun)); }
+
   Progress advance(bool unaided) override {
     const bool is_first_turn = !launch_;
     if (is_first_turn && !start()) return Progress::done;
@@ -62,6 +68,13 @@ class KernelRun final : public Operation {
   [[nodiscard]] Clock learned() const override { return checks_ ? checks_->acquired() : Clock(); }
 
  private:
+  /// The simulator's lock guards it.
+  static std::pmr::memory_resource& pool() {
+    static auto* const runs =
+        new std::pmr::unsynchronized_pool_resource({.largest_required_pool_block = 2 * sizeof(KernelRun)});
+    return *runs;
+  }
+
   bool start() {
     // After a trap a GPU runs nothing more.
     if (simulator_->trap != Trap::none && !request_.receive) return false;

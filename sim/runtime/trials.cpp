@@ -35,7 +35,7 @@ class Trials {
     if (wants_witness()) witness_usual_schedule();
     ReversedChooser reversed;
     const bool finished = try_schedule(reversed);
-    for (const std::size_t preempt_period : {64U, 8U, 2U}) {
+    for (const std::uint32_t preempt_period : {64U, 8U, 2U}) {
       if (simulator_->trial_budget().allowance(*kernel_) == 0 || plan_.blocks * block_size == 1) break;
       RandomChooser random(mix(seed, kernel_->spent), preempt_period);
       try_schedule(random);
