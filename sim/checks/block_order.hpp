@@ -110,7 +110,7 @@ class BlockOrder {
     return {serial_, static_cast<Time>((record - shared_base_) >> kTickShift), thread_of(record)};
   }
   /// A quick and partial test, for a record of global memory.
-  [[nodiscard]] bool is_dead_end_in_task(Record record) const {
+  [[nodiscard, gnu::always_inline]] bool is_dead_end_in_task(Record record) const {
     const Serial serial = serial_of(record);
     return task_->owns(serial) && history.is_dead_end({serial, time_in_lap(record), 0});
   }

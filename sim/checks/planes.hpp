@@ -1,5 +1,4 @@
 // Where shadow state lies. Each kind has a plane of its own, so that a buffer pays only for the ways it is used.
-// The hooks include this file, and so it depends on nothing that has code.
 #pragma once
 
 #include <warpcheck/detail/abi.hpp>

@@ -1,5 +1,6 @@
 // What code compiled with -fsanitize=thread calls, in place of ThreadSanitizer's own runtime. This file is linked into
-// the checked program itself, so that the commonest accesses cost one direct call.
+// the checked program itself, so that the commonest accesses cost one direct call. Inline functions have to be expanded
+// here, or the linker may pick the program's instrumented copies.
 #include <cstring>
 
 #include "sim/checks/first_access.hpp"

@@ -151,3 +151,11 @@ TEST_CASE_FIXTURE(Workspace, "a lambda's report that nothing reads fails the pro
   CHECK_STATUS(ran, 67);
   CHECK(ran.says("without instrumentation"));
 }
+
+// The linker could give the hooks the program's instrumented copy of such a function, which would call the hooks.
+TEST_CASE_FIXTURE(Workspace, "the hooks leave no inline function for the linker to choose") {
+  const Ran symbols = execute({"nm", "-C", WARPCHECK_BUILD "/lib/libwarpcheck_hooks.a"});
+  INFO(symbols.out);
+  CHECK(symbols.prints("__tsan_read4"));
+  CHECK_FALSE(symbols.prints(" W "));
+}

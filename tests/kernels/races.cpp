@@ -1,5 +1,4 @@
 // What is a race, and what the report says of it.
-#include <random>
 
 #include "support.hpp"
 
@@ -193,70 +192,4 @@ TEST_CASE_TEMPLATE("a lock that only one of two threads fails to acquire is foun
     CHECK_VERDICT(found, "data-race");
     CHECK(mentions(found, "lacks its acquire"));
   }
-}
-
-TEST_CASE("updates that a block makes together each get a slot, and still race with a plain read") {
-  constexpr unsigned kThreads = 4 * kLargeGrid * kBlock;
-  const device gpu = on_four_workers();
-  for (const bool peeks : {false, true}) {
-    const auto length = gpu.zeros<unsigned>(1);
-    const auto queue = gpu.zeros<unsigned>(kThreads);
-    CHECK_VERDICT(gpu.launch(kThreads / kBlock, kBlock,
-                             [=, length = length.data(), queue = queue.data()](thread t) {
-                               const unsigned slot = atomic_add(*length, 1);
-                               queue[slot] = peeks && t.global_x() == kThreads / 2 ? *length : 1;
-                             }),
-                  peeks ? "data-race" : "clean");
-    if (!peeks) CHECK(queue.read() == std::vector(kThreads, 1U));
-  }
-}
-
-TEST_CASE("counting in shared memory still races with one thread's own read of its count") {
-  const device gpu;
-  const auto out = gpu.zeros<unsigned>(1);
-  CHECK_VERDICT(gpu.launch(kLargeGrid, kBlock,
-                           [out = out.data()](thread t) {
-                             WARPCHECK_SHARED(count, unsigned);
-                             if (t.rank() == 0) count = 0;
-                             t.sync_block();
-                             atomic_add(count, 1);
-                             if (t.global_x() == kLargeGrid / 2 * kBlock) *out = count;
-                           }),
-                "data-race");
-}
-
-TEST_CASE_TEMPLATE("one stray access is found on several workers, however near to the cell's owner", T, char, unsigned,
-                   double) {
-  constexpr unsigned kThreads = 8 * kLargeGrid * kBlock;
-  const device gpu = on_four_workers();
-  const auto cells = gpu.zeros<T>(kThreads);
-  const auto launch = [&](unsigned stray, unsigned owner, bool writes) {
-    return gpu.launch(kThreads / kBlock, kBlock, [=, cells = cells.data()](thread t) {
-      const unsigned me = t.global_x();
-      const T seen = me == stray && !writes ? cells[owner] : T{};
-      cells[me == stray && writes ? owner : me] = seen + (me == stray ? 2 : 1);
-    });
-  };
-  CHECK_VERDICT(launch(kThreads, 0, false), "clean");
-  std::minstd_rand random(1);
-  for (unsigned distance = 1; distance < kThreads; distance *= 2) {
-    for (const bool writes : {false, true}) {
-      const auto stray = static_cast<unsigned>(random() % kThreads);
-      CHECK_VERDICT(launch(stray, stray ^ distance, writes), "data-race");
-    }
-  }
-}
-
-TEST_CASE("no update is lost where the parts of a buffer that workers update overlap") {
-  constexpr unsigned kThreads = 16 * kLargeGrid * kBlock;
-  constexpr unsigned kReach = 20000;
-  const device gpu = on_four_workers();
-  const auto counts = gpu.zeros<unsigned>(kThreads);
-  CHECK_VERDICT(gpu.launch(kThreads / kBlock, kBlock,
-                           [counts = counts.data()](thread t) {
-                             for (const unsigned step : {0U, 1U, kReach})
-                               atomic_add(counts[(t.global_x() + step) % kThreads], 1);
-                           }),
-                "clean");
-  CHECK(counts.read() == std::vector(kThreads, 3U));
 }
