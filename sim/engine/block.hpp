@@ -137,6 +137,8 @@ struct alignas(kCacheLine) Block {
     bool is_on = false;
     Pc goal = 0;  ///< where the first to get anywhere went
   } sweep;
+  /// The optimizer makes copies of a barrier in a kernel that is built without checks.
+  bool tells_barriers_apart = true;
   unsigned live = 0;
   unsigned at_barrier = 0;
   unsigned gathering = 0;
@@ -172,8 +174,11 @@ struct alignas(kCacheLine) Block {
   bool sweeps_to(const Thread& running, Pc goal) {
     if (!sweep.is_on) return false;
     if (sweep.goal == 0) sweep.goal = goal;
-    if (sweep.goal != goal || (&running == &threads.back() && !postponed.empty())) end_sweep(running);
+    if (!is_same_goal(sweep.goal, goal) || (&running == &threads.back() && !postponed.empty())) end_sweep(running);
     return sweep.is_on;
+  }
+  [[nodiscard]] bool is_same_goal(Pc one, Pc other) const {
+    return one == other || (!tells_barriers_apart && one > Sweep::kExit && other > Sweep::kExit);
   }
   void end_sweep(const Thread& running) {
     if (sweep.is_on) catch_up_with_sweep(running);

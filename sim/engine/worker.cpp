@@ -137,6 +137,7 @@ bool Worker::admit() {
   block->worker = this;
   block->number = claim_.next++;
   block->position = block_position(plan.grid, plan.blocks, block->number);
+  block->tells_barriers_apart = plan.kernel.instrumented;
   block->reset(plan.block, plan.device->warp_size, chooser_ == nullptr);
   block->observer = &launch_->observer().block_started(*block);
   runnable_.push_back(block);

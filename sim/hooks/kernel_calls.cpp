@@ -20,7 +20,8 @@ WARPCHECK_INLINE void note_result_used() {
 }
 
 [[gnu::flatten]] void block_barrier() noexcept {
-  if (warpcheck_running.sweep_goal == WARPCHECK_CALLER && sim::Worker::can_sweep_on()) [[likely]] {
+  if (sim::Worker::can_sweep_on() &&
+      warpcheck_running.thread->block->is_same_goal(warpcheck_running.sweep_goal, WARPCHECK_CALLER)) [[likely]] {
     sim::Worker::sweep_on();
   } else {
     sim::on_barrier(WARPCHECK_CALLER);
