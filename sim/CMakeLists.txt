@@ -17,6 +17,17 @@ foreach(flags instrument_flags unchecked_flags lock_step_flags debugger_flags li
 endforeach()
 configure_file(driver/toolchain.hpp.in ${PROJECT_BINARY_DIR}/generated/sim/driver/toolchain.hpp)
 
+# A program carries the hooks, which know the runtime's structures, and so must not run with another runtime.
+file(GLOB shared_headers CONFIGURE_DEPENDS checks/*.hpp engine/*.hpp memory/*.hpp order/*.hpp platform/*.hpp
+  runtime/*.hpp ../include/warpcheck/*.hpp ../include/warpcheck/detail/*.hpp ../models/*.hpp)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${shared_headers})
+set(header_digest ${WARPCHECK_SMALL_ARENA})
+foreach(header ${shared_headers})
+  file(SHA1 ${header} digest)
+  string(SHA1 header_digest "${header_digest}${digest}")
+endforeach()
+configure_file(hooks/build.hpp.in ${PROJECT_BINARY_DIR}/generated/sim/hooks/build.hpp @ONLY)
+
 file(READ report/page.css style)
 file(READ report/page.js script)
 file(READ report/page.html page)

@@ -4,10 +4,14 @@
 #include <warpcheck/detail/bits.hpp>
 
 #include "sim/checks/quick_update.hpp"
+#include "sim/hooks/build.hpp"
 #include "sim/runtime/access_entry.hpp"
 
 namespace warpcheck::abi {
 namespace {
+
+// Before any static object of the program can launch a kernel.
+[[gnu::constructor(101)]] void introduce_hooks() { sim::on_hooks_loaded(sim::kBuild); }
 
 WARPCHECK_INLINE void note_result_used() {
   if (warpcheck_running.observer == nullptr || sim::running_checks().is_enabled()) sim::on_result_used();

@@ -1,12 +1,14 @@
 #include "sim/runtime/kernel_calls.hpp"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <ctime>
 
 #include "sim/checks/debugger.hpp"
 #include "sim/checks/describe.hpp"
 #include "sim/engine/worker.hpp"
+#include "sim/hooks/build.hpp"
 #include "sim/runtime/simulator.hpp"
 
 namespace warpcheck::sim {
@@ -25,6 +27,12 @@ void* place_shared_variable(Block& block, const abi::shared_variable* variable, 
 }
 
 }  // namespace
+
+void on_hooks_loaded(const char* build) noexcept {
+  if (std::string_view(build) == kBuild) return;
+  fmt::print(stderr, "warpcheck: this program was built with another version of warpcheck; build it again\n");
+  _exit(kExitUsage);
+}
 
 void on_thread_exit() noexcept {
   Thread& thread = *warpcheck_running.thread;

@@ -9,6 +9,9 @@
 
 namespace warpcheck::sim {
 
+/// Ends the process unless the program's hooks come from this build.
+WARPCHECK_API void on_hooks_loaded(const char* build) noexcept;
+
 // Where the hooks go with all but the usual cases.
 WARPCHECK_API void on_thread_exit() noexcept;
 WARPCHECK_API void on_barrier(Pc pc) noexcept;

@@ -111,6 +111,19 @@ TEST_CASE_FIXTURE(WithProgram, "a program from `cc` checks itself") {
   CHECK_STATUS(execute({"env", "WARPCHECK_OPTIONS=--frobnicate", "./program"}), 64);
 }
 
+TEST_CASE_FIXTURE(WithProgram, "a program that another version built refuses to run") {
+  CHECK_STATUS(execute({kTool, "cc", "a.cu", "-o", "program"}), 0);
+  std::string program = read_file(*this / "program");
+  constexpr std::string_view kMark = "warpcheck build ";
+  REQUIRE(program.find(kMark) != std::string::npos);
+  program.at(program.find(kMark) + kMark.size()) = 'x';
+  write("older", program);
+  fs::permissions(*this / "older", fs::perms::owner_all);
+  const Ran older = execute({"./older"});
+  CHECK(older.status == 64);
+  CHECK(older.says("build it again"));
+}
+
 TEST_CASE_FIXTURE(Workspace, "how a file was saved, and what it is called, change nothing") {
   std::string saved = "\xef\xbb\xbf";
   for (const char letter : kProgram)
