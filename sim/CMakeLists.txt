@@ -112,7 +112,9 @@ warpcheck_add_runtime(warpcheck_runtime ${WARPCHECK_PARALLEL})
 add_library(warpcheck_hooks STATIC hooks/hooks.cpp hooks/kernel_calls.cpp platform/context_switch.cpp
   $<$<NOT:$<PLATFORM_ID:Darwin>>:hooks/library.cpp>)
 target_link_libraries(warpcheck_hooks PRIVATE $<BUILD_INTERFACE:warpcheck_internals>)
+# What a vector instruction stores is slow to reach the next thread's loads.
 target_compile_options(warpcheck_hooks PRIVATE -O2 -g0 -fno-plt -fno-stack-protector -falign-functions=64
+  -fno-tree-slp-vectorize
   $<$<STREQUAL:${CMAKE_SYSTEM_PROCESSOR},x86_64>:-mcx16 -mprfchw>)
 set_target_properties(warpcheck_hooks PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 

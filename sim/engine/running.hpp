@@ -31,7 +31,7 @@ struct alignas(kCacheLine) Running {
   bool lock_step = false;
 
   /// Set by the observer: an access whose shadow record equals `stamp` under `match` has nothing new to check.
-  alignas(16) PerSpace<std::uint64_t> stamp{};
+  PerSpace<std::uint64_t> stamp{};
   std::uint64_t read_match = 0;
   std::uint64_t write_match = 0;
 
