@@ -57,6 +57,8 @@ class Cells {
     __builtin_prefetch(reinterpret_cast<void*>(address_), 1);
     __builtin_prefetch(entry(Plane::writes), 1);
   }
+  /// Threads mostly take an array in order, but between their checks the processor does not fetch far enough ahead.
+  void prefetch_ahead(Plane plane) const { __builtin_prefetch(entry(plane) + kCellsAhead); }
   /// If it fails, it may have replaced some.
   template <Company With>
   [[nodiscard]] bool replace(Plane plane, const Records& found, Record record) const {
@@ -77,6 +79,8 @@ class Cells {
   }
 
  private:
+  static constexpr std::size_t kCellsAhead = Size > kWordSize ? 256 : 128;
+
   [[nodiscard]] Record* entry(Plane plane) const {
     // An aligned address scales with no shift.
     constexpr std::size_t kScale = sizeof(Record) / (Size < kWordSize ? 1 : kWordSize);
@@ -94,8 +98,10 @@ template <Space S, Company With, std::size_t Size>
   const WordState state = cells.state();
   const auto record_read = [&]() __attribute__((always_inline)) {
     const auto reads = cells.load(Plane::reads);
-    if (order_.is_stale(S, reads.newest())) [[likely]]
+    if (order_.is_stale(S, reads.newest())) [[likely]] {
+      if (S == Space::global) cells.prefetch_ahead(Plane::reads);
       return cells.template replace<With>(Plane::reads, reads, mine);
+    }
     const Record read = reads.each[0];
     return S == Space::global && reads.differences(read) == 0 && !is_set(read) && order_.is_dead_end_in_task(read);
   };
@@ -104,6 +110,7 @@ template <Space S, Company With, std::size_t Size>
 
   if ((state & ~kFilled) != (Cells<Size>::kGrain | kWritten)) [[unlikely]]
     return false;
+  if (S == Space::global) cells.prefetch_ahead(Plane::writes);
   const auto writes = cells.load(Plane::writes);
   if (!order_.is_stale(S, writes.newest()) ||
       (writes.oldest() < order_.first_record(S) && (state & kFilled) != kFilled)) [[unlikely]]
@@ -123,6 +130,10 @@ template <Space S, Company With, std::size_t Size>
     return false;
   // A locked instruction waits for its own line and for the last store's, with nothing else to do meanwhile.
   if (With == Company::others) Cells<Size>(offset + kLookAhead).prefetch_for_write();
+  if (S == Space::global) {
+    cells.prefetch_ahead(Plane::writes);
+    cells.prefetch_ahead(Plane::reads);
+  }
   const auto writes = cells.load(Plane::writes);
   if (!order_.is_stale(S, writes.newest()) || !cells.template replace<With>(Plane::writes, writes, mine)) [[unlikely]]
     return false;

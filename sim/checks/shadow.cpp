@@ -30,6 +30,7 @@ void set_state(Offset offset, unsigned state) {
     for (const Plane plane : {Plane::strong_writes, Plane::strong_reads, Plane::reads})
       __builtin_prefetch(plane_entry(plane, word_cell(word)));
     __builtin_prefetch(control_entry(word));
+    __builtin_prefetch(address_of(word));
   }
 }
 
