@@ -6,7 +6,7 @@
 namespace warpcheck::sim {
 
 std::uint64_t BlockChecks::update_together(abi::atomic_form form, std::uint64_t operand, Pc pc) noexcept {
-  Thread& thread = *warpcheck_running.thread;
+  Thread& thread = *current_thread();
   hot_word_.pc = pc;
   hot_word_.form = form;
   thread.operand = operand;

@@ -137,8 +137,7 @@ struct alignas(kCacheLine) Block {
     bool is_on = false;
     Pc goal = 0;  ///< where the first to get anywhere went
   } sweep;
-  /// The optimizer makes copies of a barrier in a kernel that is built without checks.
-  bool tells_barriers_apart = true;
+  bool is_instrumented = true;
   unsigned live = 0;
   unsigned at_barrier = 0;
   unsigned gathering = 0;
@@ -177,8 +176,9 @@ struct alignas(kCacheLine) Block {
     if (!is_same_goal(sweep.goal, goal) || (&running == &threads.back() && !postponed.empty())) end_sweep(running);
     return sweep.is_on;
   }
+  /// The optimizer makes copies of a barrier in a kernel that is built without checks.
   [[nodiscard]] bool is_same_goal(Pc one, Pc other) const {
-    return one == other || (!tells_barriers_apart && one > Sweep::kExit && other > Sweep::kExit);
+    return one == other || (!is_instrumented && one > Sweep::kExit && other > Sweep::kExit);
   }
   void end_sweep(const Thread& running) {
     if (sweep.is_on) catch_up_with_sweep(running);
@@ -229,6 +229,10 @@ constexpr std::uint64_t volume(abi::index3 shape) { return std::uint64_t{shape.x
 constexpr abi::index3 position_in(abi::index3 shape, std::uint64_t linear) {
   return {static_cast<unsigned>(linear % shape.x), static_cast<unsigned>(linear / shape.x % shape.y),
           static_cast<unsigned>(linear / shape.x / shape.y)};
+}
+
+constexpr std::uint64_t rank_in(abi::index3 shape, abi::index3 position) {
+  return (std::uint64_t{position.z} * shape.y + position.y) * shape.x + position.x;
 }
 
 /// Where in the grid a block lies, if `blocks` of them run: these are taken from the grid's two ends.

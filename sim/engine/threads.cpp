@@ -154,6 +154,19 @@ void Worker::abandon_launch() {
   }
   next->fiber.stack_low = stack_low;
   enter(*next, block);
+  if (!block.is_instrumented && block.sweep.is_on && thread.index == 0) {
+    warpcheck_sprint_width = block.shape.x;
+    warpcheck_running.sweep_goal = 0;
+  }
+}
+
+void Worker::end_sprint() {
+  warpcheck_sprint_width = 0;
+  Thread& first = *warpcheck_running.thread;
+  Block& block = *first.block;
+  Thread& running = block.threads[rank_in(block.shape, warpcheck_thread_index)];
+  std::swap(running.fiber.stack_low, first.fiber.stack_low);
+  enter(running, block);
 }
 
 void Worker::exit_thread(Thread& thread, Block& block) {

@@ -15,6 +15,7 @@ WARPCHECK_TLS warpcheck::abi::index3 warpcheck_block_index;
 WARPCHECK_TLS warpcheck::abi::index3 warpcheck_block_shape;
 WARPCHECK_TLS warpcheck::abi::index3 warpcheck_grid_shape;
 WARPCHECK_TLS unsigned warpcheck_warp_size;
+WARPCHECK_TLS unsigned warpcheck_sprint_width;
 }
 
 namespace warpcheck::sim {
@@ -137,7 +138,7 @@ bool Worker::admit() {
   block->worker = this;
   block->number = claim_.next++;
   block->position = block_position(plan.grid, plan.blocks, block->number);
-  block->tells_barriers_apart = plan.kernel.instrumented;
+  block->is_instrumented = plan.kernel.instrumented;
   block->reset(plan.block, plan.device->warp_size, chooser_ == nullptr);
   block->observer = &launch_->observer().block_started(*block);
   runnable_.push_back(block);

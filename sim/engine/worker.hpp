@@ -71,6 +71,8 @@ class alignas(kCacheLine) Worker {
   static bool can_sweep_on();
   /// If so, this leaves the running thread waiting where it is.
   static std::uint64_t sweep_on();
+  /// A kernel without hooks goes from thread to thread by itself, until one needs the engine. This finds that one.
+  static void end_sprint();
   std::uint64_t warp_collective(Thread& thread, Pc pc, abi::warp_operation op, abi::lane_mask mask) noexcept;
   /// Under lock step, waits for the lanes that are behind. With `orders`, those that go on together synchronize.
   void keep_step(Thread& thread, Pc pc, bool orders);
@@ -146,9 +148,18 @@ extern WARPCHECK_API WARPCHECK_TLS warpcheck::abi::index3 warpcheck_block_index;
 extern WARPCHECK_API WARPCHECK_TLS warpcheck::abi::index3 warpcheck_block_shape;
 extern WARPCHECK_API WARPCHECK_TLS warpcheck::abi::index3 warpcheck_grid_shape;
 extern WARPCHECK_API WARPCHECK_TLS unsigned warpcheck_warp_size;
+/// The width of the block while its kernel sprints, and otherwise 0.
+extern WARPCHECK_API WARPCHECK_TLS unsigned warpcheck_sprint_width;
 }
 
 namespace warpcheck::sim {
+
+/// Null for the host. During a sprint `warpcheck_running.thread` lags, and is good only for finding the block.
+[[gnu::always_inline]] inline Thread* current_thread() {
+  if (warpcheck_sprint_width != 0 && warpcheck_running.thread != nullptr) [[unlikely]]
+    Worker::end_sprint();
+  return warpcheck_running.thread;
+}
 
 [[gnu::always_inline]] inline void Worker::enter_next(Thread& next) {
   constexpr std::uint64_t kOneThread = std::uint64_t{1} << kThreadShift;

@@ -75,7 +75,7 @@ bool is_permitted_stray(const void* address, std::size_t size, bool writes) {
 
 [[gnu::noinline]] std::uint64_t atomic_at(const volatile void* address, const AtomicOperation& operation, Pc pc) {
   const Offset offset = offset_of(address);
-  Thread* thread = warpcheck_running.thread;
+  Thread* thread = current_thread();
   if (thread == nullptr) {
     return in_arena(address) ? simulator().host().atomic(offset, operation, pc)
                              : operation.perform_unchecked(address_of(offset), Space::shared);
@@ -94,7 +94,7 @@ bool is_permitted_stray(const void* address, std::size_t size, bool writes) {
 }
 
 [[gnu::noinline]] std::uint64_t after_polling(Offset offset, std::uint64_t found, Pc pc) noexcept {
-  Thread& thread = *warpcheck_running.thread;
+  Thread& thread = *current_thread();
   running_checks().keeping_last_read([&] { thread.block->worker->polled(thread, pc, mix(offset, found)); });
   return found;
 }
@@ -120,6 +120,8 @@ template <Space S, class Word>
     return operation.writes_over(found) ? operation.apply(found, S) : found;
   };
   Word& word = *reinterpret_cast<Word*>(address_of(offset));
+  // A locked instruction waits out a miss with nothing else to do, and later blocks mostly go on to the next stretch.
+  if (S == Space::global) __builtin_prefetch(address_of(offset + kStretch));
   const auto found = static_cast<Word>(S == Space::global ? update_bits(&word, sizeof word, change)
                                                           : std::exchange(word, static_cast<Word>(change(word))));
   return after_update<S>(offset, operation, found, pc);
@@ -154,7 +156,7 @@ template <class Word>
 [[gnu::noinline]] std::uint64_t unusual_atomic(const volatile void* address, abi::atomic_form form,
                                                std::uint64_t operand, std::uint64_t expected, Pc pc) noexcept {
   // The scheduler's turn is no reason for an update to take the slow path, which would slow the block's later ones.
-  Thread* thread = warpcheck_running.thread;
+  Thread* thread = current_thread();
   const AtomicOperation operation(form, operand, expected);
   if (warpcheck_running.observer == nullptr || thread->block->launch->plan().chooser != nullptr ||
       warpcheck_running.lock_step || operation.size() != 4 || (offset_of(address) & ~(kArenaSize - 4)) != 0)
@@ -164,7 +166,7 @@ template <class Word>
 }
 
 void fence_at(memory_order order, scope reach, Pc pc) {
-  Thread* thread = warpcheck_running.thread;
+  Thread* thread = current_thread();
   if (thread == nullptr) {
     simulator().host().fence(order, pc);
     return;
@@ -208,7 +210,7 @@ void on_access(const void* address, std::size_t size, Hooked how, std::uintptr_t
   const Access access(is_volatile ? Strength::volatile_access : Strength::plain,
                       writes ? abi::operation::store : abi::operation::load, is_range ? Access::kAggregate : size);
   const bool is_simulated = offset < kArenaSize && size <= kArenaSize - offset;
-  Thread* thread = warpcheck_running.thread;
+  Thread* thread = current_thread();
   if (size == 0) return;
   if (thread == nullptr) {
     if (is_simulated) simulator().host().access(offset, size, pc, access);
@@ -267,7 +269,7 @@ std::uint64_t on_std_atomic(const volatile void* address, abi::atomic_form form,
 void on_std_fence(memory_order order, std::uintptr_t pc) noexcept { fence_at(order, scope::system, pc); }
 
 void on_basic_block(std::uintptr_t pc) noexcept {
-  Thread& thread = *warpcheck_running.thread;
+  Thread& thread = *current_thread();
   let_access_land(thread);
   thread.block->worker->keep_step(thread, pc, false);
 }

@@ -32,7 +32,7 @@ Output& output() {
 
 int kernel_printf(const char* format, std::va_list arguments) noexcept {
   constexpr std::size_t kMostHeld = std::size_t{1} << 20U;
-  let_access_land(*warpcheck_running.thread);
+  let_access_land(*current_thread());
   char* printed = nullptr;
   const int length = vasprintf(&printed, format, arguments);
   if (length < 0) return length;

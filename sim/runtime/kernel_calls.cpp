@@ -35,7 +35,7 @@ void on_hooks_loaded(const char* build) noexcept {
 }
 
 void on_thread_exit() noexcept {
-  Thread& thread = *warpcheck_running.thread;
+  Thread& thread = *current_thread();
   warpcheck_running.tracer != nullptr ? warpcheck_running.tracer->end_thread()
                                       : thread.block->worker->end_thread(thread);
 }

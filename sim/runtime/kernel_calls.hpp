@@ -21,7 +21,7 @@ WARPCHECK_API void* on_shared_variable(const abi::shared_variable* variable, Pc 
 
 /// The running GPU thread, with its last access landed, for something that the explorer cannot follow.
 [[gnu::always_inline]] inline Thread& calling_thread(Pc pc, std::string_view purpose) {
-  if (warpcheck_running.thread == nullptr) refuse_host_call(pc);
+  if (current_thread() == nullptr) refuse_host_call(pc);
   if (warpcheck_running.tracer != nullptr) warpcheck_running.tracer->fail(pc, purpose);
   let_access_land(*warpcheck_running.thread);
   return *warpcheck_running.thread;

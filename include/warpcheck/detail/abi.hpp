@@ -143,6 +143,36 @@ struct bound_kernel {
   bool keeps_step;  ///< it was built with a hook at each basic block
 };
 
+#if WARPCHECK_INSTRUMENTED
+#define WARPCHECK_SPRINT_ON() false
+#else
+#define WARPCHECK_SPRINT_ON() sprint_on()
+
+extern "C" {
+extern WARPCHECK_API WARPCHECK_TLS index3 warpcheck_thread_index;
+extern WARPCHECK_API WARPCHECK_TLS index3 warpcheck_block_shape;
+extern WARPCHECK_API WARPCHECK_TLS unsigned warpcheck_sprint_width;
+}
+
+/// During a sprint, makes the caller the block's next thread without telling the simulator.
+WARPCHECK_INLINE bool sprint_on() {
+  // CUDA has other names for these variables, which the optimizer may take for other variables.
+  __asm__ volatile("" ::: "memory");
+  index3& own = warpcheck_thread_index;
+  if (__builtin_expect(static_cast<long>(own.x + 1 < warpcheck_sprint_width), 1) != 0) {
+    ++own.x;
+  } else if (warpcheck_sprint_width != 0 && own.y + 1 < warpcheck_block_shape.y) {
+    own = {0, own.y + 1, own.z};
+  } else if (warpcheck_sprint_width != 0 && own.z + 1 < warpcheck_block_shape.z) {
+    own = {0, 0, own.z + 1};
+  } else {
+    return false;
+  }
+  __asm__ volatile("" ::: "memory");
+  return true;
+}
+#endif
+
 template <class Closure>
 struct kernel_entry {
   // Arguments reach each GPU thread as bytes: no constructor or destructor runs there. Flattening gives every access
@@ -156,7 +186,7 @@ struct kernel_entry {
     for (;;) {
       bytes copy = arguments;
       (*reinterpret_cast<Closure*>(&copy))();
-      end_thread();
+      if (!WARPCHECK_SPRINT_ON()) end_thread();
     }
   }
   static void destroy(const void* closure) { delete static_cast<const Closure*>(closure); }
