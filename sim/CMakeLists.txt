@@ -69,6 +69,7 @@ list(FILTER core_sources EXCLUDE REGEX "/parallel_[a-z]*\\.cpp$")
 add_library(warpcheck_core OBJECT ${core_sources} platform/call_stack.cpp platform/context_switch.cpp
             platform/virtual_memory.cpp)
 target_link_libraries(warpcheck_core PUBLIC warpcheck_common ${BACKTRACE_LIBRARY} ${CMAKE_DL_LIBS})
+target_compile_definitions(warpcheck_core PRIVATE WARPCHECK_RUNTIME)
 target_compile_options(warpcheck_core PRIVATE $<$<PLATFORM_ID:Linux>:-fno-plt -ftls-model=initial-exec>
   $<$<STREQUAL:${CMAKE_SYSTEM_PROCESSOR},x86_64>:-mcx16>)
 # GCC's string instructions take longer to start than the library takes to clear a small struct.

@@ -140,20 +140,6 @@ inline void let_access_land(Thread& thread) {
   }
 }
 
-}  // namespace warpcheck::sim
-
-extern "C" {
-extern WARPCHECK_API WARPCHECK_TLS warpcheck::abi::index3 warpcheck_thread_index;
-extern WARPCHECK_API WARPCHECK_TLS warpcheck::abi::index3 warpcheck_block_index;
-extern WARPCHECK_API WARPCHECK_TLS warpcheck::abi::index3 warpcheck_block_shape;
-extern WARPCHECK_API WARPCHECK_TLS warpcheck::abi::index3 warpcheck_grid_shape;
-extern WARPCHECK_API WARPCHECK_TLS unsigned warpcheck_warp_size;
-/// The width of the block while its kernel sprints, and otherwise 0.
-extern WARPCHECK_API WARPCHECK_TLS unsigned warpcheck_sprint_width;
-}
-
-namespace warpcheck::sim {
-
 /// Null for the host. During a sprint `warpcheck_running.thread` lags, and is good only for finding the block.
 [[gnu::always_inline]] inline Thread* current_thread() {
   if (warpcheck_sprint_width != 0 && warpcheck_running.thread != nullptr) [[unlikely]]

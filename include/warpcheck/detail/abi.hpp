@@ -24,7 +24,7 @@
 
 // A thread's indices are constant so that reading them costs no hook. An optimizer would then read them only once for
 // all the threads that `kernel_entry` runs; GCC's is kept from it by sim/cmake/instrumentation.cmake.
-#if WARPCHECK_INSTRUMENTED && !(defined(__clang__) && defined(__OPTIMIZE__))
+#if WARPCHECK_INSTRUMENTED && !defined(WARPCHECK_RUNTIME) && !(defined(__clang__) && defined(__OPTIMIZE__))
 #define WARPCHECK_BUILT_IN const WARPCHECK_TLS
 #else
 #define WARPCHECK_BUILT_IN WARPCHECK_TLS
@@ -36,6 +36,22 @@ namespace abi {
 struct index3 {
   unsigned x, y, z;
 };
+
+}  // namespace abi
+}  // namespace warpcheck
+
+extern "C" {
+extern WARPCHECK_API WARPCHECK_BUILT_IN warpcheck::abi::index3 warpcheck_thread_index;
+extern WARPCHECK_API WARPCHECK_BUILT_IN warpcheck::abi::index3 warpcheck_block_index;
+extern WARPCHECK_API WARPCHECK_BUILT_IN warpcheck::abi::index3 warpcheck_block_shape;
+extern WARPCHECK_API WARPCHECK_BUILT_IN warpcheck::abi::index3 warpcheck_grid_shape;
+extern WARPCHECK_API WARPCHECK_BUILT_IN unsigned warpcheck_warp_size;
+/// The width of the block while its kernel sprints, and otherwise 0.
+extern WARPCHECK_API WARPCHECK_TLS unsigned warpcheck_sprint_width;
+}
+
+namespace warpcheck {
+namespace abi {
 
 /// How a program spells things, and so how advice should.
 enum class dialect : std::uint8_t { cuda, hip, sycl, lambdas };
@@ -147,12 +163,6 @@ struct bound_kernel {
 #define WARPCHECK_SPRINT_ON() false
 #else
 #define WARPCHECK_SPRINT_ON() sprint_on()
-
-extern "C" {
-extern WARPCHECK_API WARPCHECK_TLS index3 warpcheck_thread_index;
-extern WARPCHECK_API WARPCHECK_TLS index3 warpcheck_block_shape;
-extern WARPCHECK_API WARPCHECK_TLS unsigned warpcheck_sprint_width;
-}
 
 /// During a sprint, makes the caller the block's next thread without telling the simulator.
 WARPCHECK_INLINE bool sprint_on() {

@@ -15,14 +15,6 @@
   static constexpr ::warpcheck::abi::shared_variable warpcheck_##name{#name, sizeof(__VA_ARGS__)}; \
   auto& name = *static_cast<std::add_pointer_t<__VA_ARGS__>>(::warpcheck::abi::shared_memory(&warpcheck_##name))
 
-extern "C" {
-extern WARPCHECK_BUILT_IN warpcheck::abi::index3 warpcheck_thread_index;
-extern WARPCHECK_BUILT_IN warpcheck::abi::index3 warpcheck_block_index;
-extern WARPCHECK_BUILT_IN warpcheck::abi::index3 warpcheck_block_shape;
-extern WARPCHECK_BUILT_IN warpcheck::abi::index3 warpcheck_grid_shape;
-extern WARPCHECK_BUILT_IN unsigned warpcheck_warp_size;
-}
-
 namespace warpcheck::detail {
 
 WARPCHECK_INLINE abi::index3 thread_index() { return warpcheck_thread_index; }
