@@ -22,7 +22,9 @@ void axioms(const execution& x, judgement& require) {
   const relation coherence_before = (x.reads_from | x.write_order | from_read).closure();
   const event_set sc_fences = x.seq_cst & x.fences;
   const relation same = x.seq_cst * relation(po.size()).optional();
-  const relation strongly_before = po | po * happens_before * po | (happens_before & x.same_location);
+  const relation sequenced = (po | x.barrier).closure();
+  const relation strongly_before =
+      sequenced | sequenced * happens_before * sequenced | (happens_before & x.same_location);
   const relation single_order =
       x.seq_cst * strongly_before * x.seq_cst |
       (same | sc_fences * happens_before) * coherence_before * (same | happens_before * sc_fences);

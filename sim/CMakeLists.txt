@@ -26,7 +26,7 @@ foreach(header ${shared_headers})
   file(SHA1 ${header} digest)
   string(SHA1 header_digest "${header_digest}${digest}")
 endforeach()
-configure_file(hooks/build.hpp.in ${PROJECT_BINARY_DIR}/generated/sim/hooks/build.hpp @ONLY)
+configure_file(runtime/build.hpp.in ${PROJECT_BINARY_DIR}/generated/sim/runtime/build.hpp @ONLY)
 
 file(READ report/page.css style)
 file(READ report/page.js script)

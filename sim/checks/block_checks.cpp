@@ -164,6 +164,11 @@ void BlockChecks::barriers_differ(const Thread& first, const Thread& second) {
 }
 
 void BlockChecks::mask_omits_caller(const Thread& caller, abi::lane_mask mask) {
+  if (task_->task().dialect == abi::dialect::cuda && caller.lane >= 32) {
+    const OutsideKernel noting;
+    task_->log().add_gap("CUDA's warp functions have 32 lanes, and this device has more: build the source as HIP");
+    return;
+  }
   if (!enabled_) return;
   note({finding_kind::warp_mask, severity::error, caller.waits_at}, [&] {
     return finding{.message = fmt::format("lane {} calls a warp function with the mask {:#010x}, which leaves it out",

@@ -23,7 +23,7 @@ class alignas(kCacheLine) BlockChecks final : public BlockObserver {
   void thread_entered(Thread& thread) override;
   void thread_interrupted() override { end_simple_phase(); }
   void access_landed() override;
-  void perform_postponed() override;
+  void perform_postponed() override;  ///< in hot_word.cpp
   void barrier_passed() override;
   void warp_synchronized(unsigned warp, abi::lane_mask lanes) override;
   void block_ended() override;
@@ -54,7 +54,7 @@ class alignas(kCacheLine) BlockChecks final : public BlockObserver {
   /// Called now and then, between accesses.
   void limit_deferred_reads();
 
-  // plain_access.cpp
+  // plain_access.hpp and plain_access.cpp
   /// For an aligned access of 1, 2, 4, 8 or 16 bytes.
   template <Space S, std::size_t Size, bool Writes>
   void plain_scalar(Offset offset, Pc pc);
@@ -206,7 +206,7 @@ class alignas(kCacheLine) BlockChecks final : public BlockObserver {
   bool first_write(Offset offset, Record mine);
   void foresee_stride(Offset offset, SiteId site);
 
-  // plain_access.cpp
+  // plain_access.hpp and plain_access.cpp
   template <Space S>
   bool quick_read(Cell cell, WordState state, bool filled, Pc pc, Access access);
   template <Space S>
@@ -277,7 +277,7 @@ class alignas(kCacheLine) BlockChecks final : public BlockObserver {
   // races.cpp
   /// Reports the members of `earlier` that race with the event. True if there are any.
   bool check_against(const Event& event, Record earlier);
-  bool check_member(const Event& event, Record member, const Epoch& epoch);
+  std::optional<severity> check_member(const Event& event, Record member, const Epoch& epoch);
 
   [[nodiscard]] bool has_observed_latest(const Event& event) const;
   void note_race(const Event& event, Record member, finding_kind kind, severity level, SiteId culprit);

@@ -88,7 +88,8 @@ bool BlockOrder::precedes(const Epoch& event, ThreadIndex thread) const {
   return (sync != nullptr && clock_covers(sync->acquired.clock, event)) || clock_covers(known_.clock, event);
 }
 
-// Only a later barrier, or the end of the launch, can order anything after a sealed event.
+// Only a later barrier, or the end of the launch, is taken to order anything after a sealed event. A `__syncwarp` that
+// names an exited lane can too: docs/findings.md lists what that may hide.
 bool BlockOrder::is_sealed(const Epoch& event) const {
   const ThreadOrder& thread = threads_[event.thread];
   const bool phase_is_over = event.time < phase_start_;

@@ -13,7 +13,7 @@ bool BlockChecks::check_against(const Event& event, Record earlier) {
   const ThreadIndex thread = event.epoch.thread;
   if (!is_set(earlier)) {
     const Epoch epoch = order_.epoch_of(space, earlier);
-    return !order_.precedes(epoch, thread) && check_member(event, earlier, epoch);
+    return !order_.precedes(epoch, thread) && check_member(event, earlier, epoch).has_value();
   }
 
   ClearedSet& cleared = cleared_sets_.at(mix(earlier, 0) >> 61U);
@@ -21,6 +21,7 @@ bool BlockChecks::check_against(const Event& event, Record earlier) {
     return false;
   }
   bool races = false;
+  SiteId warned_of = 0;
   bool precedes_thread = true;
   bool precedes_block = true;
   for_each_member(space, earlier, [&](Record member) {
@@ -28,21 +29,26 @@ bool BlockChecks::check_against(const Event& event, Record earlier) {
     precedes_block = precedes_block && order_.precedes_block(epoch);
     if (precedes_block || order_.precedes(epoch, thread)) return true;
     precedes_thread = false;
-    races = check_member(event, member, epoch);
-    return !races;
+    if (races && site_of(member) == warned_of) return true;
+    const std::optional<severity> level = check_member(event, member, epoch);
+    if (!level) return true;
+    races = true;
+    warned_of = site_of(member);
+    // An error may lie behind a warning.
+    return *level != severity::error;
   });
   if (precedes_thread) cleared = {earlier, precedes_block ? kWholeBlock : thread, space};
   return races;
 }
 
-/// For a member that conflicts with the event and does not happen before it.
-bool BlockChecks::check_member(const Event& event, Record member, const Epoch& epoch) {
+/// For a member that conflicts with the event and does not happen before it. Empty if they do not race.
+std::optional<severity> BlockChecks::check_member(const Event& event, Record member, const Epoch& epoch) {
   const ordering_rules& rules = task_->rules();
   const Access earlier = sites.access(site_of(member));
   const Access current = sites.access(event.site);
   const auto race = [&](finding_kind kind, severity level, SiteId culprit = 0) {
     note_race(event, member, kind, level, culprit);
-    return true;
+    return level;
   };
   if (earlier.frees() || current.frees()) return race(finding_kind::use_after_free, severity::error);
   const scope distance = order_.seat_of(epoch).distance_to(order_.seat_of(event.epoch));
@@ -57,11 +63,11 @@ bool BlockChecks::check_member(const Event& event, Record member, const Epoch& e
     const auto is_bare_store = [](Access access) {
       return access.strength() == Strength::volatile_access && access.writes();
     };
-    if (!is_bare_store(earlier) && !is_bare_store(current)) return false;
+    if (!is_bare_store(earlier) && !is_bare_store(current)) return std::nullopt;
   }
   if (rules.observation_orders && !earlier.is_plain() && earlier.writes() && earlier_reaches && current.is_plain() &&
       has_observed_latest(event)) {
-    return false;
+    return std::nullopt;
   }
   if (const SiteId culprit = order_.narrow_scope_behind(epoch, event.epoch.thread)) {
     return race(finding_kind::scope_race, severity::error, culprit);
@@ -78,7 +84,7 @@ bool BlockChecks::check_member(const Event& event, Record member, const Epoch& e
                              find_tally({finding_kind::data_race, severity::error, low, high, distance}) == nullptr;
   if (!values_decide) return race(finding_kind::data_race, severity::error);
   if (!landing_.rival) landing_.rival = member;
-  return true;
+  return severity::error;
 }
 
 bool BlockChecks::has_observed_latest(const Event& event) const {

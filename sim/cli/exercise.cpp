@@ -20,11 +20,7 @@ std::string joined(Iterator begin, Iterator end, std::size_t skipped = 0) {
 
 }  // namespace
 
-Exercise::Exercise(std::filesystem::path file) : path(std::move(file)) {
-  for (const std::string& line : lines_of(path)) {
-    if (line.starts_with(kFault)) fault = line.substr(kFault.size());
-  }
-}
+Exercise::Exercise(std::filesystem::path file) : path(std::move(file)) {}
 
 std::vector<Exercise> Exercise::all_in(const std::filesystem::path& folder) {
   std::vector<Exercise> all;

@@ -24,7 +24,6 @@ class Exercise {
   [[nodiscard]] std::string code(bool fixed) const;
 
   std::filesystem::path path;
-  std::string fault;  ///< the kind of finding, or "wrong answer"
 
  private:
   [[nodiscard]] std::vector<std::string> lines(bool fixed) const;

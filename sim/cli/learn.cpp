@@ -74,6 +74,10 @@ int check(const Exercise& lesson, const std::string& file) {
   // One run shows one order of the threads.
   run_tool({own_executable(), "explore", file, "--timeout", "10", "--json", scratch / "report.json"}, true);
   const sim::Json explored = sim::Json::parse(read_file(scratch / "report.json"));
+  for (const sim::Json& found : explored.value("findings", sim::Json::array())) {
+    if (found["severity"] == "error")
+      return fail("it has a fault when the threads run in another order; try `warpcheck explore`");
+  }
   for (const sim::Json& outcome : explored.value("outcomes", sim::Json::array())) {
     if (!outcome["stdout"].get<std::string>().ends_with("ok\n"))
       return fail("its answer is wrong when the threads run in another order; try `warpcheck explore`");

@@ -40,6 +40,7 @@ int litmus(const Command& words) {
 
   const model& rules = model_named(options.model);
   sim::Json tests = sim::Json::array();
+  std::vector<std::string> gaps;
   int status = 0;
   for (const std::string& file : files) {
     // One bad file does not cost the verdicts of the others.
@@ -48,6 +49,7 @@ int litmus(const Command& words) {
       const litmus::Decision decision = litmus::decide(test, rules, options.budget);
       print(file, test, rules, decision);
       if (!decision.gaps.empty() && status == 0) status = kExitIncomplete;
+      if (!decision.gaps.empty()) gaps.push_back(file + " is not decided");
       tests.push_back({{"file", file},
                        {"name", test.name},
                        {"holds", decision.gaps.empty() ? sim::Json(decision.holds) : nullptr},
@@ -57,11 +59,12 @@ int litmus(const Command& words) {
                        {"gaps", decision.gaps}});
       if (!options.html.empty()) tests.back()["table"] = sim::json_of(litmus::outcome_table(test, options.budget));
     } catch (const std::runtime_error& error) {
+      gaps.emplace_back(error.what());
       const int failure = report_failure(error);
       if (status != kExitUsage) status = failure;
     }
   }
-  reports.write({{"version", sim::kReportVersion}, {"model", rules.name}, {"tests", tests}});
+  reports.write({{"version", sim::kReportVersion}, {"model", rules.name}, {"tests", tests}, {"gaps", gaps}});
   return status;
 }
 

@@ -34,7 +34,11 @@ otherwise the program's own.
 
 int dispatch(const Command& words) {
   const std::string name = std::filesystem::path(words.front()).filename();
-  if (name == "nvcc" || name == "hipcc") return cc({words.begin() + 1, words.end()});
+  if (name == "nvcc" || name == "hipcc") {
+    Command flags = name == "hipcc" ? Command{"-x", "hip"} : Command();
+    flags.insert(flags.end(), words.begin() + 1, words.end());
+    return cc(flags);
+  }
   if (words.size() < 2) {
     fmt::print(stderr, "{}", kUsage);
     return kExitUsage;

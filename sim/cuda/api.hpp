@@ -11,7 +11,7 @@ namespace warpcheck::cuda {
 
 /// Makes a failure the calling thread's last error.
 cudaError_t remember(cudaError_t status);
-/// The error that every call returns once a kernel has trapped.
+/// The error that waits, queries, copies and fills return once a kernel has trapped.
 cudaError_t sticky_error(const sim::Simulator& simulator);
 
 /// Runs one API call with the simulator held.

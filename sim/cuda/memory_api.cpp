@@ -117,7 +117,8 @@ bool is_host_visible(const void* address) {
 }
 
 /// Without a stream it is the synchronous form, which waits as the CUDA runtime documents.
-cudaError_t copy(const Origin& origin, Rows to, Rows from, cudaMemcpyKind kind, std::optional<cudaStream_t> stream) {
+cudaError_t copy(const Origin& origin, Rows to, Rows from, cudaMemcpyKind kind, std::optional<cudaStream_t> stream,
+                 bool may_wait = true) {
   return stream_call(stream.value_or(nullptr), [&](sim::Simulator& simulator, sim::StreamId id) {
     if (to.width == 0 || to.height == 0) return cudaSuccess;
     const bool to_device = kind == cudaMemcpyHostToDevice || kind == cudaMemcpyDeviceToDevice;
@@ -142,7 +143,7 @@ cudaError_t copy(const Origin& origin, Rows to, Rows from, cudaMemcpyKind kind, 
     sim::issue_transfer(simulator, id, origin.function, origin.stack, std::move(touches), [to, from, staged] {
       for (std::size_t index = 0; index < to.height; ++index) std::memmove(to.row(index), from.row(index), to.width);
     });
-    return waits_for_end ? wait_for(simulator, simulator.streams().capture(id)) : sticky_error(simulator);
+    return may_wait && waits_for_end ? wait_for(simulator, simulator.streams().capture(id)) : sticky_error(simulator);
   });
 }
 
@@ -173,6 +174,18 @@ cudaError_t with_symbol(const void* symbol, std::size_t offset, Body body) {
 }
 
 }  // namespace
+
+cudaError_t issue_nothing(cudaStream_t stream) {
+  return stream_call(stream, [](sim::Simulator& simulator, sim::StreamId id) {
+    simulator.streams().make_wait(id, {});
+    return cudaSuccess;
+  });
+}
+
+cudaError_t copy_without_waiting(void* to, const void* from, std::size_t size, cudaStream_t stream) {
+  return copy({"memcpy", sim::capture_stack(WARPCHECK_CALLER)}, Rows{to, size, size}, Rows{from, size, size},
+              cudaMemcpyDefault, stream, false);
+}
 
 void* variable_memory(const volatile void* initial, std::size_t size, const char* name, variable_kind kind,
                       bool initialize) {
@@ -206,7 +219,8 @@ cudaError_t cudaHostAlloc(void** address, size_t size, unsigned /*flags*/) {
 cudaError_t cudaMallocManaged(void** address, size_t size, unsigned /*flags*/) {
   return allocate(ORIGIN, address, size, MemoryKind::managed);
 }
-cudaError_t cudaMallocAsync(void** address, size_t size, cudaStream_t /*stream*/) {
+cudaError_t cudaMallocAsync(void** address, size_t size, cudaStream_t stream) {
+  if (const cudaError_t status = issue_nothing(stream)) return status;
   return allocate(ORIGIN, address, size, MemoryKind::device);
 }
 cudaError_t cudaMallocPitch(void** address, size_t* pitch, size_t width, size_t height) {

@@ -137,6 +137,7 @@ void Comparison::report(const Task& task, const Allocation& buffer, const Judgem
     return is_fault(each) && names_all_lines(each, {.sites = {writer}});
   });
   if (cause == found.findings.end()) cause = std::ranges::find_if(found.findings, is_fault);
+  if (cause == found.findings.end() && std::ranges::any_of(found.suppressed, is_fault)) return;
   if (cause != found.findings.end()) {
     cause->notes.push_back(what);
   } else if (judgement.wrong == 0) {

@@ -171,12 +171,23 @@ std::string Builder::preprocess(Command command, const Input& input) const {
   return with_absolute_paths(read_file(output));
 }
 
+bool Builder::includes_hip(const Input& input) const {
+  const auto names_header = [](const std::filesystem::path& file) {
+    return read_file(file).find("hip/hip_runtime.h") != std::string::npos;
+  };
+  if (!names_header(input.path)) return false;
+  // The name may stand in a comment, or in a branch that only hipcc takes.
+  const std::filesystem::path included = scratch_file(".d");
+  Command command = preprocess_command(input);
+  append(command, {"-M", "-MG", "-o", included});
+  return !run_tool(command, true) || names_header(included);
+}
+
 Unit Builder::translate(const Input& input, const std::string& object) const {
   Unit unit{input, {}, {}};
-  // HIP programs are often in .cpp and .cu files, and are known by the header that they include.
-  if (input.language != Language::c && read_file(input.path).find("hip/hip_runtime.h") != std::string::npos) {
+  // HIP programs are often in .cpp and .cu files.
+  if (input.language != Language::c && input.language != Language::hip && includes_hip(input))
     unit.input.language = Language::hip;
-  }
   if (job_->is_unchecked && !job_->for_lock_step)
     unit.has_hooks = may_wait_unseen(preprocess(preprocess_command(unit.input), input));
   Command command = preprocess_command(unit.input, unit.has_hooks);

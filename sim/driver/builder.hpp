@@ -39,6 +39,7 @@ class Builder {
   /// Returns the objects, with the job's own objects and libraries in their places among them.
   [[nodiscard]] Command compile_all(const std::vector<Unit>& units) const;
   [[nodiscard]] Command link_command(const Command& objects, const std::filesystem::path& output) const;
+  [[nodiscard]] bool includes_hip(const Input& input) const;
   [[nodiscard]] Command preprocess_command(const Input& input, bool has_hooks = true) const;
 
   [[nodiscard]] std::filesystem::path scratch_file(std::string_view extension) const;

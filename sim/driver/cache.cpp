@@ -59,8 +59,11 @@ std::string key_of(const Job& job, const Command& flags) {
   for (const Command* list : {&job.preprocessor_flags, &job.host_flags, &job.linker_flags}) {
     parts.insert(parts.end(), list->begin(), list->end());
   }
-  parts.insert(parts.end(), {job.standard, std::to_string(job.architecture), job.for_lock_step ? "lock step" : "",
-                             job.for_debugger ? "debugger" : "", job.is_unchecked ? "unchecked" : ""});
+  for (const Input& input : job.inputs)
+    parts.insert(parts.end(), {input.path, std::to_string(static_cast<int>(input.language))});
+  parts.insert(parts.end(), {job.debug ? "debug" : "", job.standard, std::to_string(job.architecture),
+                             job.for_lock_step ? "lock step" : "", job.for_debugger ? "debugger" : "",
+                             job.is_unchecked ? "unchecked" : ""});
   for (const std::string& directory : job.linker_flags) {
     for (const std::string& library : job.linker_flags) {
       if (!directory.starts_with("-L") || !library.starts_with("-l")) continue;

@@ -25,15 +25,18 @@ Command split(const std::string& text, const char* separators) {
   return parts;
 }
 
+bool is_linker_input(const std::filesystem::path& path) {
+  return is_one_of(path.extension().string(), {".o", ".a", ".so", ".obj", ".dylib"}) ||
+         path.filename().string().find(".so.") != std::string::npos;
+}
+
 Language language_of(const std::filesystem::path& path) {
   const std::string extension = path.extension();
   if (extension == ".cu") return Language::cuda;
   if (extension == ".hip") return Language::hip;
   if (extension == ".c") return Language::c;
   if (is_one_of(extension, {".cpp", ".cc", ".cxx", ".c++", ".C"})) return Language::cxx;
-  if (is_one_of(extension, {".o", ".a", ".so", ".obj", ".dylib"}) || path.string().find(".so.") != std::string::npos) {
-    return Language::linker_input;
-  }
+  if (is_linker_input(path)) return Language::linker_input;
   if (extension == ".chpl")
     throw UsageError(
         fmt::format("{}: Chapel source is not read; examples/ shows the same kernels in C++", path.string()));
@@ -51,7 +54,7 @@ class Parser {
       word_ = take();
       if (!word_.starts_with('-')) {
         paths.push_back(word_);
-      } else if (!read_goal() && !read_preprocessor_flag() && !read_build_flag() && !read_ignored_flag()) {
+      } else if (!read_goal() && !read_preprocessor_flag() && !read_ignored_flag() && !read_build_flag()) {
         unknown_.push_back(word_);
       }
     }
@@ -59,8 +62,8 @@ class Parser {
     for (const std::string& flag : unknown_)
       (flag.starts_with("-Wl,") ? job_.linker_flags : job_.host_flags).push_back(flag);
     for (const std::string& path : paths) {
-      const bool is_object = is_one_of(std::filesystem::path(path).extension().string(), {".o", ".a", ".so"});
-      job_.inputs.push_back({path, language_ && !is_object ? *language_ : language_of(path)});
+      const bool keeps_language = is_linker_input(path) || (language_ == Language::hip && path.ends_with(".c"));
+      job_.inputs.push_back({path, language_ && !keeps_language ? *language_ : language_of(path)});
     }
 
     // The checks need every access as the source has it, so the optimizer is ours to set.
@@ -183,11 +186,13 @@ class Parser {
       words_.insert(words_.begin(), more.begin(), more.end());
     } else if (has_value({"-x", "--x"})) {
       language_ = language_of(value_ == "cuda" ? "source.cu" : "source." + value_);
+    } else if (has_value({"-odir", "--output-directory"})) {
+      throw UsageError("-odir is not supported: give the whole path with -o");
     } else if (has_value({"-o", "--output-file"})) {
       job_.output = value_;
     } else if (has_value({"-L", "--library-path"})) {
       for (const std::string& part : split(value_, ",")) job_.linker_flags.push_back("-L" + part);
-    } else if (!is({"-lineinfo", "-link", "-lto"}) && has_value({"-l", "--library"})) {
+    } else if (has_value({"-l", "--library"})) {
       for (const std::string& part : split(value_, ",")) add_library(part);
     } else {
       return false;

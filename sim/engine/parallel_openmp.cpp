@@ -1,5 +1,3 @@
-
-
 #include "sim/engine/fork_join.hpp"
 #include "sim/engine/parallel.hpp"
 

@@ -14,7 +14,7 @@ void break_up_stuck_warp_call(Block& block);
 /// Gives each thread in `__activemask` the lanes of its warp that stand at the same call.
 void release_gathered_lanes(Block& block);
 
-/// Under lock step: in each warp that has no lane under way, sets off the lanes that are furthest behind.
+/// Under lock step: in the first warp that has no lane under way, sets off the lanes that are furthest behind.
 /// A waiting lane's `WarpCall` holds its depth of stack as `value`, and in `argument` whether its next access orders.
 void release_lanes_in_step(Block& block);
 

@@ -46,7 +46,7 @@ class Graph {
   [[nodiscard]] std::vector<std::pair<EventId, EventId>> races(const judgement& verdict) const;
 
   [[nodiscard]] Value final_value(const Cell& cell) const { return events[cell.writes.back()].value; }
-  /// Such as "P0 at line 4: load x gave 1, from P1 at line 3".
+  /// Such as "P0 at line 4: loads 1 from x, stored by P1 at line 3".
   [[nodiscard]] std::string describe(EventId id) const;
   /// Every event, thread by thread.
   [[nodiscard]] std::vector<std::string> describe() const;

@@ -31,9 +31,10 @@ class Search::Walker {
     }
   }
 
-  void count_graphs() {
-    const auto total = search_->graphs_ += std::exchange(graphs_, 0);
-    if (total <= search_->options_.budget) return;
+  std::uint64_t count_graphs() { return search_->graphs_ += std::exchange(graphs_, 0); }
+
+  void keep_to_budget() {
+    if (count_graphs() <= search_->options_.budget) return;
     search_->add_gap(fmt::format("the search stopped at its budget of {} graphs", search_->options_.budget));
     search_->stopped_ = true;
   }
@@ -67,7 +68,7 @@ class Search::Walker {
   }
 
   [[nodiscard]] judgement judge() {
-    if (++graphs_ == 256) count_graphs();
+    if (++graphs_ == std::min<std::uint64_t>(256, search_->options_.budget + 1)) keep_to_budget();
     return graph_.judge(judgement(search_->options_.waived_axiom));
   }
 
@@ -194,7 +195,8 @@ class Search::Walker {
     if (step.kind >= Kind::end) return false;
     if (step.kind >= Kind::arrive) return pass_barrier(thread);
     if (graph_.events.size() + 1 >= max_events) {
-      search_->add_gap(fmt::format("an execution has more than {} accesses and fences", max_events));
+      search_->add_gap(
+          fmt::format("an execution reaches the limit of {} accesses, fences and initial values", max_events));
       search_->stopped_ = true;
       return true;
     }

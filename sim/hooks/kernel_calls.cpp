@@ -4,8 +4,8 @@
 #include <warpcheck/detail/bits.hpp>
 
 #include "sim/checks/quick_update.hpp"
-#include "sim/hooks/build.hpp"
 #include "sim/runtime/access_entry.hpp"
+#include "sim/runtime/build.hpp"
 
 namespace warpcheck::abi {
 namespace {

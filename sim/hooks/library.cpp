@@ -22,6 +22,19 @@ extern "C" {
   void __wrap_##name(void* address) {                                                                \
     warpcheck_running.thread != nullptr ? kernel_free(address, CALLER) : kHostLibrary.real(address); \
   }
+#define ALIGNED_FORMS(allocator, deallocator, what)                                                              \
+  void* __wrap_##allocator##St11align_val_t(std::size_t size, std::align_val_t alignment) {                      \
+    return warpcheck_running.thread != nullptr ? kernel_malloc(size, CALLER)                                     \
+                                               : kHostLibrary.new_aligned_##what(size, alignment);               \
+  }                                                                                                              \
+  void __wrap_##deallocator##St11align_val_t(void* address, std::align_val_t alignment) {                        \
+    warpcheck_running.thread != nullptr ? kernel_free(address, CALLER)                                           \
+                                        : kHostLibrary.delete_aligned_##what(address, alignment);                \
+  }                                                                                                              \
+  void __wrap_##deallocator##mSt11align_val_t(void* address, std::size_t /*size*/, std::align_val_t alignment) { \
+    warpcheck_running.thread != nullptr ? kernel_free(address, CALLER)                                           \
+                                        : kHostLibrary.delete_aligned_##what(address, alignment);                \
+  }
 #define EXIT(name) \
   void __wrap_##name(int status) { kHostLibrary.exit_at_once(status); }
 
@@ -33,6 +46,8 @@ DEALLOCATOR(_ZdlPv, delete_object)
 DEALLOCATOR(_ZdlPvm, delete_object)
 DEALLOCATOR(_ZdaPv, delete_array)
 DEALLOCATOR(_ZdaPvm, delete_array)
+ALIGNED_FORMS(_Znwm, _ZdlPv, object)
+ALIGNED_FORMS(_Znam, _ZdaPv, array)
 EXIT(_exit)
 EXIT(_Exit)
 EXIT(quick_exit)

@@ -112,6 +112,7 @@ std::string spell_thread(const Test& test, unsigned number) {
     registers.try_emplace(each.second.name);
     code += fmt::format("      {};\n", spell(each, program, number));
   }
+  registers.erase("");
   std::size_t index = 0;
   for (const auto& [name, term] : terms_of(test)) {
     if (term.thread == number) code += fmt::format("      terms[{}] = r_{};\n", index, term.operand.name);

@@ -4,7 +4,6 @@
 #include <warpcheck/relation.hpp>
 
 #include <algorithm>
-#include <set>
 
 namespace warpcheck::litmus {
 namespace {
@@ -65,24 +64,12 @@ class Machine {
   };
   /// Since the thread last passed a label.
   struct Iteration {
-    std::map<std::string, Value> used;  ///< the registers read before being set, with their values then
-    std::set<std::string> set;
+    std::map<std::string, Held> registers;  ///< as they were then
     std::size_t reads = 0;
     bool has_effect = false;
   };
 
-  Held get(const Operand& operand) {
-    if (operand.name.empty()) return {operand.number};
-    const Held held = registers_[operand.name];
-    for (auto& [label, iteration] : iterations_) {
-      if (!iteration.set.contains(operand.name)) iteration.used.emplace(operand.name, held.value);
-    }
-    return held;
-  }
-  void set(const std::string& name, Held held) {
-    registers_[name] = held;
-    for (auto& [label, iteration] : iterations_) iteration.set.insert(name);
-  }
+  Held get(const Operand& operand) { return operand.name.empty() ? Held{operand.number} : registers_[operand.name]; }
   void note_effect() {
     for (auto& [label, iteration] : iterations_) iteration.has_effect = true;
   }
@@ -113,7 +100,7 @@ class Machine {
     if (reads_ == inputs_.size()) return false;
     const Held found{inputs_[reads_], only(reads_)};
     ++reads_;
-    if (!from.target.empty()) set(from.target, found);
+    if (!from.target.empty()) registers_[from.target] = found;
     if (from.kind == Kind::load || (from.name == "cas" && found.value != first.value)) return true;
     const Value value = from.name == "cas" ? second.value : compute(from.name, found.value, first.value);
     write(from, {value, found.sources | first.sources | second.sources});
@@ -123,12 +110,14 @@ class Machine {
 
   bool pass_label(const Instruction& label) {
     const auto last = iterations_.find(label.target);
-    const auto is_unchanged = [&](const auto& used) { return registers_[used.first].value == used.second; };
-    if (last != iterations_.end() && !last->second.has_effect && std::ranges::all_of(last->second.used, is_unchanged)) {
+    const auto is_unchanged = [&](const auto& now) {
+      return last->second.registers[now.first].value == now.second.value;
+    };
+    if (last != iterations_.end() && !last->second.has_effect && std::ranges::all_of(registers_, is_unchanged)) {
       add(Step::Kind::spin, label).value = reads_ - last->second.reads;
       return false;
     }
-    iterations_[label.target] = {.reads = reads_};
+    iterations_[label.target] = {.registers = registers_, .reads = reads_};
     return true;
   }
 
@@ -141,9 +130,9 @@ class Machine {
     switch (instruction.kind) {
       case Kind::set:
       case Kind::compute:
-        set(instruction.target,
-            {instruction.kind == Kind::set ? first.value : compute(instruction.name, first.value, second.value),
-             first.sources | second.sources});
+        registers_[instruction.target] = {
+            instruction.kind == Kind::set ? first.value : compute(instruction.name, first.value, second.value),
+            first.sources | second.sources};
         break;
       case Kind::store:
         write(instruction, first);

@@ -110,8 +110,12 @@ class Parser {
   Term term() {
     Operand first = operand();
     if (!accept(":")) return {std::nullopt, std::move(first)};
-    if (first.name.starts_with('P'))
-      std::from_chars(first.name.data() + 1, first.name.data() + first.name.size(), first.number);
+    if (!first.name.empty()) {
+      const char* end = first.name.data() + first.name.size();
+      const auto [stop, error] = std::from_chars(first.name.data() + 1, end, first.number);
+      if (!first.name.starts_with('P') || error != std::errc() || stop != end)
+        fail(fmt::format("`{}` names no thread, such as P0", first.name));
+    }
     if (first.number >= explore::kMaxThreads) fail(fmt::format("a test may have {} threads", explore::kMaxThreads));
     return {static_cast<unsigned>(first.number), {word()}};
   }

@@ -77,7 +77,8 @@ void add_options(CLI::App& app, Options& options) {
   app.add_option("--seed", options.seed, "Run on one core, repeatably, with the schedules of this seed")
       ->check(CLI::NonNegativeNumber.description(""));
   app.add_option("--jobs", options.jobs, "Cores to use (default: all)")->check(CLI::Range(1U, kMaxJobs));
-  app.add_option("--checks", options.checks, "`none` only runs the kernels")->check(CLI::IsMember({"all", "none"}));
+  if (!options.explores)
+    app.add_option("--checks", options.checks, "`none` only runs the kernels")->check(CLI::IsMember({"all", "none"}));
   app.add_flag("--strict", options.strict, "Fail on warnings too");
   app.add_option("--suppress", options.suppress, "Leave out, and count, the findings that this file lists")
       ->type_name("FILE")

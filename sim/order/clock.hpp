@@ -23,7 +23,7 @@ class Clock {
 
   [[nodiscard]] Time at(Key key) const;
   [[nodiscard]] bool empty() const { return !root_; }
-  /// Identity, not equality: a join that adds nothing returns the same tree.
+  /// Identity, not equality: a false proves nothing.
   [[nodiscard]] bool is(const Clock& other) const { return root_ == other.root_; }
 
   /// Whether one of the newest few keys meets the condition. It is quick, and a `false` proves nothing.

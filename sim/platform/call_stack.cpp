@@ -59,7 +59,8 @@ bool is_user_file(std::string_view path) {
 bool is_user_image(std::string_view path) {
   Dl_info own{};
   dladdr(reinterpret_cast<void*>(&is_user_image), &own);
-  return path != own.dli_fname && !path.starts_with("/lib") && !path.starts_with("/usr/lib");
+  return path != own.dli_fname && std::ranges::none_of(std::array{"/lib/", "/lib64/", "/usr/lib/", "/usr/lib64/"},
+                                                       [&](const char* folder) { return path.starts_with(folder); });
 }
 
 bool is_in_user_image(Pc pc) {

@@ -64,7 +64,7 @@ void save(const Record& record, const std::filesystem::path& path);
 /// skipped.
 void read_dump(const std::filesystem::path& path, Record& record);
 
-/// The same for two texts that differ only in comments, spacing, line ends or a byte-order mark.
+/// The same for two texts that differ only in comments, spacing or line ends.
 std::string digest_of_source(std::string_view text);
 
 }  // namespace warpcheck::record

@@ -63,11 +63,14 @@ std::string with_named_scope(const std::string& code, scope needed) {
   const auto name = [&](const char* block) {
     return needed == scope::system ? "system" : needed == scope::device ? "device" : block;
   };
+  // A wider scope on the same line stays as it is.
+  const char* device = needed == scope::system ? "|device" : "";
   std::string changed = code;
-  for (const auto& [pattern, block] :
-       {std::pair(R"(\b(thread_scope_|scope::)(?:thread|warp|block|device)\b)", "block"),
-        std::pair(R"(\b(memory_scope(?:_|::))(?:work_item|sub_group|work_group|device)\b)", "work_group")}) {
-    changed = std::regex_replace(changed, std::regex(pattern), std::string("$1") + name(block));
+  for (const auto& [start, block] :
+       {std::pair(R"(\b(thread_scope_|scope::)(?:thread|warp|block)", "block"),
+        std::pair(R"(\b(memory_scope(?:_|::))(?:work_item|sub_group|work_group)", "work_group")}) {
+    changed = std::regex_replace(changed, std::regex(fmt::format(R"({}{})\b)", start, device)),
+                                 std::string("$1") + name(block));
   }
   return changed;
 }
@@ -98,6 +101,8 @@ std::optional<Update> update_in(const Line& line) {
   const auto is = [&](const std::string& pattern) { return std::regex_match(code, part, std::regex(pattern)); };
   if (is(place + R"(\s*=\s*\1\s*([-+])\s*([\w.]+(?:\[[^;\]]+\])*);)") ||
       is(place + R"(\s*([-+&|^]?)=\s*([^;=][^;]*);)")) {
+    // In `a = 1, b = 2;` the operand ends at the comma.
+    if (std::regex_search(part.str(3), std::regex(R"(,[^)\]}]*$|,[^()]*[^=!<>]=[^=])"))) return std::nullopt;
     // Any other use of the old value would stay a plain read.
     if (std::regex_search(part.str(3), std::regex("(^|\\W)" + as_pattern(part[1]) + "(\\W|$)"))) return std::nullopt;
     return Update{before, after, part[1], part[2], part[3]};

@@ -14,6 +14,8 @@ results OutcomeTable::judge(std::string_view model, const site& where) const {
     found.gaps.push_back(fmt::format("{}: not all the states that {} allows are known", title, model));
     return found;
   }
+  if (std::ranges::all_of(rows, [](const auto& row) { return row.second.count == 0; }))
+    found.gaps.push_back(fmt::format("{}: no instance ran to its end on the GPU", title));
   for (const auto& [state, row] : rows) {
     if (row.count == 0 || row.allowed_by.contains(std::string(model))) continue;
     found.findings.push_back({.kind = finding_kind::hardware_mismatch,

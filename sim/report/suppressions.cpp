@@ -39,9 +39,9 @@ bool Suppressions::Rule::matches(const finding& found) const {
   const auto names = [&](const source_line& line) {
     return by_file ? fits(line.file) : fits(line.function) || fits(line.function.substr(0, line.function.find('<')));
   };
-  const auto has_it = [&](const site& place) { return names(place) || std::ranges::any_of(place.callers, names); };
+  // Callers do not count: a finding shows one call of a helper, and stands for them all.
   return (kind == "*" || kind == name_of(found.kind)) &&
-         ((!by_file && fits(found.kernel)) || std::ranges::any_of(found.sites, has_it));
+         ((!by_file && fits(found.kernel)) || std::ranges::any_of(found.sites, names));
 }
 
 void Suppressions::apply(results& found) const {

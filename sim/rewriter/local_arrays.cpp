@@ -28,6 +28,24 @@ bool starts_declaration(const Tokens& tokens, std::size_t at) {
   return names >= 2;
 }
 
+/// Whether a `:` ends a label, and is not half of a `?:`.
+bool ends_label(const Tokens& tokens, std::size_t colon) {
+  std::size_t at = colon;
+  while (at > 0 && !tokens.is_any(at - 1, {";", "{", "}", "?"})) --at;
+  return tokens[at - 1] != "?";
+}
+
+/// Whether an `&` takes an address, and is not a bitwise and.
+bool takes_address(const Tokens& tokens, std::size_t at) {
+  if (tokens[at] != "&") return false;
+  if (tokens[at - 1] != ")")
+    return tokens.is_any(at - 1, {"return", "else", "do"}) ||
+           !(tokens.is_word(at - 1) || tokens.is_literal(at - 1) || tokens.is_any(at - 1, {"]", "&"}));
+  // What could be a cast is taken for one.
+  return tokens.is_any(at - 2, {"*", ">"}) ||
+         !tokens.is_any(tokens.partner(at - 1) + 2, {"<", ">", "+", "-", "|", "^", "[", ","});
+}
+
 }  // namespace
 
 void check_local_arrays(const Tokens& tokens, Edits& edits, std::size_t begin, std::size_t end) {
@@ -35,10 +53,12 @@ void check_local_arrays(const Tokens& tokens, Edits& edits, std::size_t begin, s
   std::map<std::string_view, std::size_t> arrays;
   std::set<std::size_t> declarators;
   for (std::size_t at = begin; at < end; ++at) {
-    if (tokens.is_any(at - 1, {";", "{", "}", ":"}) || (tokens[at - 1] == "(" && tokens[at - 2] == "for")) {
+    if (tokens.is_any(at - 1, {";", "{", "}"}) || (tokens[at - 1] == ":" && ends_label(tokens, at - 1)) ||
+        (tokens[at - 1] == "(" && tokens[at - 2] == "for")) {
       const std::size_t stop = tokens.find_outer(at, end, ";");
-      for (const Declarator& variable :
-           starts_declaration(tokens, at) ? find_declarators(tokens, at, stop) : std::vector<Declarator>()) {
+      // In `{x * a[i]}` the braces close before any `;`.
+      const bool declares = starts_declaration(tokens, at) && tokens.find_outer(at, stop, "}") == stop;
+      for (const Declarator& variable : declares ? find_declarators(tokens, at, stop) : std::vector<Declarator>()) {
         declarators.insert(variable.name);
         if (tokens[variable.name + 1] != "[" || tokens.contains(at, stop, "__shared__")) continue;
         std::size_t& scope_end = arrays[tokens[variable.name]];
@@ -53,7 +73,7 @@ void check_local_arrays(const Tokens& tokens, Edits& edits, std::size_t begin, s
     }
     const std::size_t close = tokens.partner(at + 1);
     // `&a[n]` is how the end of an array is written.
-    const bool may_be_end = tokens[at - 1] == "&" && tokens[at - 2] != "&" && tokens[close + 1] != "[";
+    const bool may_be_end = takes_address(tokens, at - 1) && tokens[close + 1] != "[";
     edits.insert_after(at + 1, fmt::format("::warpcheck::cuda::local_array<decltype({})>::index((", tokens[at]));
     edits.insert_before(close, fmt::format("), {}, \"{}\")", may_be_end ? 1 : 0, tokens[at]));
   }

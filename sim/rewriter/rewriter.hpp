@@ -1,4 +1,4 @@
-// Turns preprocessed CUDA into C++. It changes only what is not C++, and keeps every token on its line.
+// Turns preprocessed CUDA into C++, with checks on local arrays. It keeps every token on its line.
 #pragma once
 
 #include <string>

@@ -42,6 +42,13 @@ LaunchOutcomes::LaunchOutcomes(const LaunchPlan& plan, const Task& task, const m
   }
   if (shows_progress) fmt::print(stderr, "\r\x1b[K");
   gaps_.assign(search.gaps().begin(), search.gaps().end());
+  for (std::future<void>& worker : workers) {
+    try {
+      worker.get();
+    } catch (const std::exception& error) {
+      gaps_.push_back(fmt::format("the search of {} failed: {}", task.name, error.what()));
+    }
+  }
   states_.assign(std::make_move_iterator(by_state_.begin()), std::make_move_iterator(by_state_.end()));
 }
 

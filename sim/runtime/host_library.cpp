@@ -20,6 +20,10 @@ constinit const HostLibrary kHostLibrary{
     .free = &std::free,
     .delete_object = &::operator delete,
     .delete_array = &::operator delete[],
+    .new_aligned_object = &::operator new,
+    .new_aligned_array = &::operator new[],
+    .delete_aligned_object = &::operator delete,
+    .delete_aligned_array = &::operator delete[],
     .acquire_guard =
         [](void* guard) { return __cxxabiv1::__cxa_guard_acquire(static_cast<__cxxabiv1::__guard*>(guard)); },
     .fail_assertion =

@@ -4,6 +4,8 @@
 
 #include <warpcheck/detail/abi.hpp>
 
+#include <new>
+
 namespace warpcheck::sim {
 
 struct HostLibrary {
@@ -15,6 +17,10 @@ struct HostLibrary {
   void (*free)(void*);
   void (*delete_object)(void*);
   void (*delete_array)(void*);
+  void* (*new_aligned_object)(std::size_t, std::align_val_t);
+  void* (*new_aligned_array)(std::size_t, std::align_val_t);
+  void (*delete_aligned_object)(void*, std::align_val_t);
+  void (*delete_aligned_array)(void*, std::align_val_t);
   int (*acquire_guard)(void*);
   void (*fail_assertion)(const char*, const char*, unsigned, const char*);
   /// Writes the report first, and puts the verdict's status in place of the program's.

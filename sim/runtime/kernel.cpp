@@ -229,6 +229,8 @@ class KernelRun final : public Operation {
     if (outcomes_) outcomes_->add_results(found);
     if (Comparison* comparison = simulator_->comparison()) compare(*comparison, plan, found);
     simulator_->reporter().suppressions().apply(found);
+    if (checks_->trap() != Trap::none && !has_error(found) && found.gaps.empty())
+      found.gaps.push_back(fmt::format("{} stopped at a fault that is not reported", task()->name));
     if (request_.receive) {
       request_.receive(found);
     } else if (checks_->trap() != Trap::none) {

@@ -8,7 +8,7 @@
 #include "sim/checks/debugger.hpp"
 #include "sim/checks/describe.hpp"
 #include "sim/engine/worker.hpp"
-#include "sim/hooks/build.hpp"
+#include "sim/runtime/build.hpp"
 #include "sim/runtime/simulator.hpp"
 
 namespace warpcheck::sim {

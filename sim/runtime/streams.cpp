@@ -36,6 +36,12 @@ Clock Streams::capture(StreamId stream) {
   return own.clock;
 }
 
+void Streams::make_wait(StreamId stream, const Clock& event) {
+  streams_.at(stream).clock.join(event);
+  // In the default stream a wait is work like any other, which blocking streams follow.
+  capture(stream);
+}
+
 Clock Streams::capture_all() const {
   Clock all = destroyed_;
   for (const auto& [id, stream] : streams_) all.join(stream.clock);

@@ -29,7 +29,7 @@ class Streams {
   /// Everything that the next operation in the stream would follow.
   Clock capture(StreamId stream);
   [[nodiscard]] Clock capture_all() const;
-  void make_wait(StreamId stream, const Clock& event) { streams_.at(stream).clock.join(event); }
+  void make_wait(StreamId stream, const Clock& event);
 
   /// Blocks the host until the operations are done, and orders it after them.
   void host_wait(const Clock& event);

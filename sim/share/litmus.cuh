@@ -18,7 +18,7 @@ using Value = long long;
 using abi::operation;
 using namespace detail;
 
-/// How often a thread may jump back before its instance is given up.
+/// How often a thread may jump before its instance is given up.
 constexpr unsigned kMostJumps = 4096;
 constexpr unsigned kMostInstances = 16384;
 constexpr unsigned kWidestSpacing = 16;

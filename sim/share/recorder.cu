@@ -24,6 +24,7 @@ struct Buffer {
   void* address;
   std::size_t size;
   std::string known;  ///< its contents, as far as the record has them
+  bool has_unwritten_news = false;
 
   /// Empty if nothing has changed.
   std::string news() {
@@ -31,7 +32,8 @@ struct Buffer {
     known.resize(size);
     std::string now(size, '\0');
     check(cudaMemcpy(now.data(), address, size, cudaMemcpyDefault));
-    return now == known ? std::string() : known = now;
+    const bool is_owed = std::exchange(has_unwritten_news, false);
+    return now == known && !is_owed ? std::string() : known = now;
   }
 };
 
@@ -75,7 +77,11 @@ class Recorder {
     for (Buffer& buffer : buffers_) before.push_back(buffer.news());
     const SmallMemory small = small_memory(grid, block);
     const cudaError_t status = start(stream);
-    if (status != cudaSuccess) return status;
+    if (status != cudaSuccess) {
+      for (std::size_t index = 0; index < buffers_.size(); ++index)
+        buffers_[index].has_unwritten_news = !before[index].empty();
+      return status;
+    }
     wait();
 
     out.map(4).text("grid").array(3).number(grid.x).number(grid.y).number(grid.z);

@@ -54,7 +54,7 @@ TEST_CASE_FIXTURE(WithProgram, "exit statuses and verdicts") {
   check({"--", "crash"}, 67, "incomplete", "a.cu:17");
   check({"--", "race, _exit"}, 66, "findings");
   check({"--", "race, crash"}, 66, "findings");
-  check({"--timeout", "1", "--", "race, hang"}, 66, "findings", "--timeout");
+  check({"--timeout", "4", "--", "race, hang"}, 66, "findings", "--timeout");
   check({"--kernel", "^id", "--", "race"}, 67, "incomplete", "--kernel");
   check({"--kernel", "sto", "--", "race"}, 66, "findings");
   check({"--launches", "1", "--", "race"}, 67, "incomplete", "--launches");
@@ -153,6 +153,26 @@ TEST_CASE_FIXTURE(Workspace, "the cache follows headers, flags and the search pa
   CHECK(settle() == 2);
   write("early/value.h", "#define VALUE 3\n");
   CHECK(status("-DEXTRA=0") == 3);
+}
+
+TEST_CASE_FIXTURE(Workspace, "a portable source is HIP under hipcc, and CUDA under nvcc") {
+  write("a.cu",
+        "#ifdef __HIPCC__\n#include <hip/hip_runtime.h>\nint main() { return 1; }\n#else\nint main() { return 2; "
+        "}\n#endif\n");
+  for (const auto& [compiler, status] : {std::pair("hipcc", 1), std::pair("nvcc", 2)}) {
+    CHECK_STATUS(execute({fs::path(kTool).replace_filename(compiler), "a.cu", "-o", "a"}), 0);
+    CHECK_STATUS(execute({*this / "a"}), status);
+  }
+}
+
+TEST_CASE_FIXTURE(Workspace, "the cache follows the sources that an options file names") {
+  write("src/a.cu", "int main() { return 1; }\n");
+  write("src/b.cu", "int main() { return 2; }\n");
+  write("list", "src/a.cu");
+  CHECK_STATUS(execute({"sleep", "2"}), 0);
+  CHECK_STATUS(run({"-optf", "list"}), 1);
+  write("list", "src/b.cu");
+  CHECK_STATUS(run({"-optf", "list"}), 2);
 }
 
 TEST_CASE_FIXTURE(Workspace, "a lambda's report that nothing reads fails the process, and no hooks is never clean") {

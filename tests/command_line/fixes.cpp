@@ -60,7 +60,7 @@ TEST_CASE("the faults of the lessons") {
   }
 }
 
-TEST_CASE("the faults after public bug reports") {
+TEST_CASE("the faults of the cases") {
   for (const std::string name :
        {"last_block_no_acquire", "block_atomic_merge", "histogram_plain_add", "slot_load_then_increment"})
     check_repair("a.cu", read_file(kSource / "tests/programs/cases" / (name + ".bad.cu")));

@@ -43,6 +43,12 @@ const std::set<std::string> kNotNeeded{
 std::size_t count_caught(const fs::path& path, const std::string& source, const std::string& argument = "") {
   const Workspace workspace;
   workspace.write("plain.h", kPlainForms);
+  const auto run = [&](const std::string& text) {
+    workspace.write("mutant.cu", text);
+    return workspace.run({"mutant.cu", "-include", "plain.h", "-I", kSource / "tests/bench/workloads", "--strict",
+                          "--timeout", "30", "--", argument});
+  };
+  CHECK_STATUS(run(source), 0);
   std::size_t caught = 0;
   for (const Mutation& mutation : kMutations) {
     const std::regex pattern(mutation.pattern);
@@ -58,9 +64,7 @@ std::size_t count_caught(const fs::path& path, const std::string& source, const 
                                 std::regex_search(before, std::regex("__shared__[^;]*\\b" + variable.str(1) + "\\b"));
       if (kNotNeeded.contains(name) || (is_in_shared && std::string_view(mutation.name) == "narrowed")) continue;
 
-      workspace.write("mutant.cu", fmt::format("{}{}{}", before, found->format(mutation.replacement), after));
-      const Ran ran = workspace.run({"mutant.cu", "-include", "plain.h", "-I", kSource / "tests/bench/workloads",
-                                     "--strict", "--timeout", "30", "--", argument});
+      const Ran ran = run(fmt::format("{}{}{}", before, found->format(mutation.replacement), after));
       INFO(name, ": ", found->str(), after.substr(0, after.find('\n')), "\n", ran.err);
       CHECK(ran.status == 66);
       caught += ran.status == 66 ? 1 : 0;

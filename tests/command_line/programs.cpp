@@ -85,6 +85,9 @@ void check_folder(const fs::path& folder) {
     if (!entry.is_regular_file()) continue;
     const Program program(entry.path());
     for (const Expectation& expected : program.expectations) check_form(entry.path(), program, expected);
+    CHECK_MESSAGE((!program.expectations.empty() ||
+                   !std::set<fs::path>{".cu", ".hip", ".cpp"}.contains(entry.path().extension())),
+                  entry.path().string(), " expects nothing");
     checked += program.expectations.size();
   }
   CHECK(checked > 0);
@@ -94,7 +97,7 @@ void check_folder(const fs::path& folder) {
 
 TEST_CASE("examples") { check_folder(kSource / "examples"); }
 
-TEST_CASE("cases after public bug reports") { check_folder(kSource / "tests/programs/cases"); }
+TEST_CASE("faulty and corrected programs") { check_folder(kSource / "tests/programs/cases"); }
 
 TEST_CASE("features") { check_folder(kSource / "tests/programs"); }
 

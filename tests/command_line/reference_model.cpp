@@ -58,9 +58,15 @@ TEST_CASE_FIXTURE(Workspace, "a witness replays its outcome, and shards together
   CHECK(replayed.out.find("loads 1 from") != std::string::npos);
 
   std::set<std::string> joined;
-  for (const char* shard : {"1/3", "2/3", "3/3"})
-    joined.merge(outputs_of(call("explore", {program, "--shard", shard})));
+  std::size_t fewest = 4;
+  for (const char* shard : {"1/3", "2/3", "3/3"}) {
+    std::set<std::string> found = outputs_of(call("explore", {program, "--shard", shard}));
+    fewest = std::min(fewest, found.size());
+    joined.merge(found);
+  }
   CHECK(joined == outputs_of(whole));
+  CHECK(fewest < 4);
+  CHECK_STATUS(call("explore", {program, "--checks", "none"}), 64);
 }
 
 TEST_CASE_FIXTURE(Workspace, "a forbidden state is explained, however the file was saved") {
@@ -93,6 +99,34 @@ TEST_CASE_FIXTURE(Workspace, "bad litmus tests are refused with their line") {
   check("bar.cta.sync 0, 1, 2", 67, "quorum");
 }
 
+TEST_CASE_FIXTURE(Workspace, "a register that only a waiting loop sets is part of the state") {
+  const std::string program = R"(PTX waited
+{ x=0; }
+ P0@cta 0,gpu 0       | P1@cta 1,gpu 0      ;
+ LC00:                | st.relaxed.gpu x, 1 ;
+ ld.relaxed.gpu r0, x |                     ;
+ bne r0, 0, LC01      |                     ;
+ ld r1, 1             |                     ;
+ goto LC00            |                     ;
+ LC01:                |                     ;
+)";
+  write("a.litmus", program + "exists (P0:r1 == 1)");
+  CHECK(call("litmus", {"a.litmus"}).report["tests"][0]["holds"] == true);
+  write("a.litmus", program + "exists (T1:r1 == 1)");
+  CHECK(call("litmus", {"a.litmus"}).says("`T1` names no thread"));
+}
+
+TEST_CASE_FIXTURE(Workspace, "under cxx a barrier takes part in the single order") {
+  write("a.litmus", R"(PTX barrier
+{ x=0; y=0; }
+ P0@cta 0,gpu 0 | P1@cta 0,gpu 0  | P2@cta 1,gpu 0  ;
+ st.sc.gpu x, 1 | bar.cta.sync 0  | st.sc.gpu y, 1  ;
+ bar.cta.sync 0 | ld.sc.gpu r0, y | ld.sc.gpu r0, x ;
+exists (P1:r0 == 0 /\ P2:r0 == 0)
+)");
+  CHECK(call("litmus", {"a.litmus", "--model", "cxx"}).report["tests"][0]["holds"] == false);
+}
+
 TEST_CASE_FIXTURE(Workspace, "a litmus test whose loop stores for ever is not decided") {
   write("a.litmus", R"(PTX endless
 { x=0; }
@@ -106,6 +140,7 @@ exists (P0:r0 == 1)
   const Ran ran = call("litmus", {"a.litmus", "--budget", "1000"});
   CHECK_STATUS(ran, 67);
   CHECK_FALSE(ran.report["tests"][0]["gaps"].empty());
+  CHECK_FALSE(ran.report["gaps"].empty());
 }
 
 TEST_CASE_FIXTURE(Workspace, "published litmus tests get their verdicts" * doctest::skip(kLitmusData.empty())) {

@@ -132,6 +132,25 @@ TEST_CASE_FIXTURE(WithFaults, "suppressions go by kind and by function or file, 
   CHECK(with("\ndatarace file:a").says("known:2: there is no kind"));
 }
 
+TEST_CASE_FIXTURE(Workspace, "a suppression hides no fault but its own") {
+  write("a.cu", R"(__device__ int one, other;
+__device__ void put(int* cell) { *cell = threadIdx.x; }
+__device__ void legacy() { put(&one); }
+__global__ void both() { legacy(); put(&other); }
+__global__ void store(int* cell) { *cell = 1; }
+__global__ void wait() { while (atomicAdd(&one, 0) == 0) {} }
+int main(int words, char**) {
+  if (words == 2) store<<<1, 1>>>(nullptr);
+  if (words == 3) wait<<<1, 1>>>();
+  both<<<1, 2>>>();
+  cudaDeviceSynchronize();
+})");
+  write("known", "data-race function:legacy\ninvalid-pointer file:a.cu\ndeadlock file:a.cu\n");
+  CHECK_STATUS(run({"a.cu", "--suppress", "known"}), 66);
+  CHECK_STATUS(run({"a.cu", "--suppress", "known", "--", "null"}), 67);
+  CHECK_STATUS(run({"a.cu", "--suppress", "known", "--", "dead", "lock"}), 67);
+}
+
 TEST_CASE_FIXTURE(WithFaults, "colour is for terminals only") {
   CHECK_FALSE(run({"a b.cu"}).says("\x1b"));
   NEEDS("script");

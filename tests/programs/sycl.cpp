@@ -1,9 +1,10 @@
-// The founding compaction problem in SYCL, and the rest of the subset.
+// The compaction problem in SYCL, and the rest of the subset.
 // expect: clean
 // expect split: atomicity-violation; says fetch_add
 // expect no_barrier: data-race
 // expect no_dependency: data-race
 // expect narrow: scope-race; says warp scope
+// expect no_wait: use-after-free
 // expect early_free: use-after-free
 #include <CL/sycl.hpp>
 
@@ -61,8 +62,9 @@ int main(int count, char** words) try {
   });
   if (form != "early_free") queue.wait();
   float total = 0;
-  if (form != "early_free") queue.memcpy(&total, sum, sizeof total).wait();
-  sycl::free(sum, queue);  // <- early_free
+  if (form != "early_free") queue.memcpy(&total, sum, sizeof total);  // <- no_wait
+  if (form != "early_free" && form != "no_wait") queue.wait();
+  sycl::free(sum, queue);  // <- early_free, no_wait
   std::puts(compacted && total == 8 * 16 * 31 ? "ok" : "wrong");
 } catch (const std::exception& error) {
   std::puts(error.what());

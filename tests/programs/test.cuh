@@ -1,4 +1,4 @@
-// What the programs in this folder share. Each has several forms, picked by its argument.
+// What the test programs share. One that has several forms picks by its argument.
 #pragma once
 
 #include <cstdio>

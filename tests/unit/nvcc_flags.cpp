@@ -28,6 +28,13 @@ TEST_CASE("no flag can turn the optimizer on") {
   CHECK(job.linker_flags.empty());
 }
 
+TEST_CASE("a longer flag is not taken for -o, nor a library for source") {
+  const Job job = parse_nvcc_flags({"-optimize=3", "-offload-arch=gfx90a", "-x", "cu", "libm.so.6"});
+  CHECK(job.output.empty());
+  CHECK(job.inputs.at(0).language == Language::linker_input);
+  CHECK_THROWS_WITH_AS(parse_nvcc_flags({"-odir=build"}), doctest::Contains("-odir"), UsageError);
+}
+
 TEST_CASE("what cannot be done is refused by name") {
   CHECK_THROWS_WITH_AS(parse_nvcc_flags({"--frobnicate"}), "unknown option --frobnicate", UsageError);
   CHECK_THROWS_WITH_AS(parse_nvcc_flags({"-o"}), "-o needs a value", UsageError);

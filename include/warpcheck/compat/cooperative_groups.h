@@ -182,6 +182,7 @@ WARPCHECK_INLINE grid_group this_grid() { return {}; }
 WARPCHECK_INLINE coalesced_group coalesced_threads() { return coalesced_group(warpcheck::abi::active_lanes()); }
 
 WARPCHECK_INLINE coalesced_group tiled_partition(const thread_group& parent, unsigned size) {
+  if (size > static_cast<unsigned>(warpSize)) warpcheck::abi::unsupported("a tile wider than this device's warps");
   const details::lane_mask lanes = parent.lanes_in_warp();
   const unsigned first = details::count(lanes & details::lowest(details::lane())) / size * size;
   return coalesced_group(details::after(lanes, first) & ~details::after(lanes, first + size),

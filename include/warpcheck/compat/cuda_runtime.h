@@ -47,14 +47,16 @@ inline cudaError_t cudaEventCreate(cudaEvent_t* event, unsigned flags) {
 }
 
 // Hints about where managed memory should live change nothing here.
-inline cudaError_t cudaMemPrefetchAsync(const void*, size_t, int, cudaStream_t = nullptr) { return cudaSuccess; }
-inline cudaError_t cudaMemPrefetchAsync(const void*, size_t, cudaMemLocation, unsigned, cudaStream_t = nullptr) {
-  return cudaSuccess;
+inline cudaError_t cudaMemPrefetchAsync(const void*, size_t, int, cudaStream_t stream = nullptr) {
+  return warpcheck::cuda::issue_nothing(stream);
+}
+inline cudaError_t cudaMemPrefetchAsync(const void*, size_t, cudaMemLocation, unsigned, cudaStream_t stream = nullptr) {
+  return warpcheck::cuda::issue_nothing(stream);
 }
 inline cudaError_t cudaMemAdvise(const void*, size_t, cudaMemoryAdvise, int) { return cudaSuccess; }
 inline cudaError_t cudaMemAdvise(const void*, size_t, cudaMemoryAdvise, cudaMemLocation) { return cudaSuccess; }
-inline cudaError_t cudaStreamAttachMemAsync(cudaStream_t, void*, size_t = 0, unsigned = cudaMemAttachSingle) {
-  return cudaSuccess;
+inline cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void*, size_t = 0, unsigned = cudaMemAttachSingle) {
+  return warpcheck::cuda::issue_nothing(stream);
 }
 
 #define WARPCHECK_SYMBOL(symbol) const_cast<const void*>(static_cast<const volatile void*>(&symbol))

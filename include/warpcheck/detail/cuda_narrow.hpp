@@ -72,8 +72,8 @@ struct number_of<cuda::narrow<bfloat16_format>> : std::integral_constant<abi::nu
   inline T __int2##name##_rn(int value) { return value; }                                                \
   inline T __uint2##name##_rn(unsigned value) { return value; }                                          \
   inline float __##name##2float(T value) { return value; }                                               \
-  inline int __##name##2int_rn(T value) { return static_cast<int>(__builtin_rintf(value)); }             \
-  inline int __##name##2int_rz(T value) { return static_cast<int>(static_cast<float>(value)); }          \
+  inline int __##name##2int_rn(T value) { return __float2int_rn(value); }                                \
+  inline int __##name##2int_rz(T value) { return __float2int_rz(value); }                                \
   inline unsigned short __##name##_as_ushort(T value) { return value.bits; }                             \
   inline short __##name##_as_short(T value) { return static_cast<short>(value.bits); }                   \
   inline T __ushort_as_##name(unsigned short bits) { return T::from_bits(bits); }                        \

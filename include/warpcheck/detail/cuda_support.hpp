@@ -105,6 +105,11 @@ struct local_array<T[Length]> {
   }
 };
 
+/// Work that changes nothing here, but takes its place in the stream's order.
+WARPCHECK_API cudaError_t issue_nothing(cudaStream_t stream);
+/// SYCL's copy. Unlike CUDA's, it does not make the host wait when it writes to pageable memory.
+WARPCHECK_API cudaError_t copy_without_waiting(void* to, const void* from, std::size_t size, cudaStream_t stream);
+
 /// For HIP and SYCL, whose default model is `cxx`. Returns true.
 WARPCHECK_API bool use_dialect(abi::dialect spoken);
 /// Makes the null stream the calling thread's own. Returns true.

@@ -1,6 +1,6 @@
 // expect: deadlock
 // A home-made grid barrier waits for 8192 blocks, but those that do not fit on the device cannot start until a waiting
-// one exits. hangs-on-hardware
+// one exits.
 #include <cuda_runtime.h>
 #include <cstdio>
 #include <vector>

@@ -138,7 +138,7 @@ class handler {
   }
 
   void memcpy(void* to, const void* from, size_t bytes) {
-    details::check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream_));
+    details::check(warpcheck::cuda::copy_without_waiting(to, from, bytes, stream_));
   }
   void memset(void* to, int value, size_t bytes) { details::check(cudaMemsetAsync(to, value, bytes, stream_)); }
   template <class T>
