@@ -156,6 +156,7 @@ class alignas(kCacheLine) BlockChecks final : public BlockObserver {
     std::array<std::byte, 64> before{};
     std::int32_t budget = 0;
     std::optional<Record> rival;
+    bool rival_lands_later = false;  ///< and will compare the values then
     bool is_being_graded = false;
     std::unique_lock<SpinLock> value_lock;
     std::optional<WordLock> word_lock;

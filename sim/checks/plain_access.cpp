@@ -18,6 +18,20 @@ SpinLock& value_lock_of(Offset offset) {
   return locks.at(word_cell(offset) % locks.size());
 }
 
+std::uint64_t name_of_store(Record record, Offset offset) {
+  return mix(record & kSameEpochMask, word_cell(offset)) | 1U;
+}
+
+std::unique_lock<SpinLock> lock_value(Offset offset, Record mine, Worker& worker) {
+  std::unique_lock lock(value_lock_of(offset), std::try_to_lock);
+  if (lock) return lock;
+  // A quick path may have left this store's record already, and the holder may be waiting for it to land.
+  worker.set_stalled_store(name_of_store(mine, offset));
+  for (Backoff backoff; !lock.try_lock(); backoff.wait()) worker.beat();
+  worker.set_stalled_store(0);
+  return lock;
+}
+
 }  // namespace
 
 template <Space S, bool Writes>
@@ -83,10 +97,8 @@ void BlockChecks::check_from(Offset start, const Event& event, Pc pc, Access acc
     }
     if (writes) {
       settle_if_marked(begin, end - begin);
-      if (!is_shared && runs_on_worker() && !value_lock) {
-        for (Backoff backoff; !value_lock_of(offset).try_lock(); backoff.wait()) block_->worker->beat();
-        value_lock = std::unique_lock(value_lock_of(offset), std::adopt_lock);
-      }
+      if (!is_shared && runs_on_worker() && !value_lock)
+        value_lock = lock_value(offset, order_.stamp(Space::global), *block_->worker);
     }
     const WordLock held(begin, end - begin);
     for_each_cell(begin, end - begin,
@@ -149,9 +161,11 @@ void BlockChecks::slow_write(const Event& event, Cell cell) {
 void BlockChecks::await_value(const Event& store) {
   // A marked record comes from a store that held the value lock until it landed. Any other may be on its way.
   const Record rival = *landing_.rival;
+  landing_.rival_lands_later = false;
   if (space_of(store.offset) == Space::global && !is_marked(rival) &&
       !history.has_finished(history.epoch_of(rival).block)) {
     block_->launch->await_other_workers(*block_->worker);
+    landing_.rival_lands_later = block_->launch->is_stalled(name_of_store(rival, store.offset));
   }
   if (task_->stops_at_faults()) {
     stop_in_debugger(store.site,
@@ -163,7 +177,8 @@ void BlockChecks::await_value(const Event& store) {
 
 void BlockChecks::compare_racing_values() {
   const Event& store = landing_.store;
-  const bool same = std::memcmp(address_of(store.offset), landing_.before.data(), store.size) == 0;
+  const bool same =
+      landing_.rival_lands_later || std::memcmp(address_of(store.offset), landing_.before.data(), store.size) == 0;
   landing_.value_lock = {};
   landing_.is_being_graded = true;
   note_race(store, *std::exchange(landing_.rival, std::nullopt), finding_kind::data_race,

@@ -110,6 +110,10 @@ void Launch::await_other_workers(Worker& asking) {
   }
 }
 
+bool Launch::is_stalled(std::uint64_t store) const {
+  return std::ranges::any_of(workers_, [&](const auto& worker) { return worker->stalled_store() == store; });
+}
+
 const Worker* Launch::worker_on(Stint stint) const {
   const std::size_t index = Worker::index_in(stint);
   return index < workers_.size() && workers_[index]->stint() == stint ? workers_[index].get() : nullptr;

@@ -64,8 +64,10 @@ class Launch {
   void abandon() { stop_ = Stop::abandoned; }
   [[nodiscard]] bool stopped() const { return stop_.load(std::memory_order_relaxed) != Stop::none; }
 
-  /// Returns once each other worker has been between two accesses, so that stores announced before have landed.
+  /// Returns once each other worker has been between two accesses, so that stores announced before have landed,
+  /// unless they are stalled.
   void await_other_workers(Worker& asking);
+  [[nodiscard]] bool is_stalled(std::uint64_t store) const;
   /// Null once the stint is over.
   [[nodiscard]] const Worker* worker_on(Stint stint) const;
 

@@ -39,6 +39,9 @@ class alignas(kCacheLine) Worker {
   static std::vector<std::uint64_t> all_pulses();
   static bool is_working(std::uint64_t pulse) { return pulse % 2 == 1; }
   void beat() { pulse_ += 2; }
+  /// Names a store that it has announced but cannot make yet, although it beats; or 0.
+  void set_stalled_store(std::uint64_t store) { stalled_store_ = store; }
+  [[nodiscard]] std::uint64_t stalled_store() const { return stalled_store_; }
   [[nodiscard]] Stint stint() const { return stint_.load(std::memory_order_acquire); }
   static constexpr std::uint16_t index_in(Stint stint) { return static_cast<std::uint16_t>(stint >> 2U); }
 
@@ -130,6 +133,7 @@ class alignas(kCacheLine) Worker {
   std::uint64_t threads_in_stint_ = 0;
   alignas(kCacheLine) std::atomic<Stint> stint_{kNoStint};
   alignas(kCacheLine) std::atomic<std::uint64_t> pulse_{0};
+  std::atomic<std::uint64_t> stalled_store_{0};
 };
 
 /// Tells the observer that the announced access has been made. Call it before anything else that a thread does.

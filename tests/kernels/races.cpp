@@ -126,6 +126,23 @@ TEST_CASE("racing stores of one value warn, and one other value among them is an
   }
 }
 
+TEST_CASE("stores of one value that two cores make at the same moment only warn") {
+  struct Row {
+    std::array<int, 16> cells;
+  };
+  const device gpu({.jobs = 2});
+  const auto ones = gpu.upload<Row>({{{1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1}}});
+  for (int round = 0; round < 40; ++round) {
+    const auto rows = gpu.zeros<Row>(kLargeGrid * kBlock / 2);
+    const auto tickets = gpu.zeros<unsigned>(1);
+    CHECK_VERDICT(gpu.launch(kLargeGrid, kBlock,
+                             [rows = rows.data(), ones = ones.data(), tickets = tickets.data()](thread) {
+                               rows[atomic_add(*tickets, 1U) / 2] = *ones;
+                             }),
+                  "warning data-race");
+  }
+}
+
 TEST_CASE("the report says whether racing stores can tear") {
   struct Pair {
     int first, second;
