@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(warpcheck VERSION 0.1.0 LANGUAGES CXX)
 
 set(WARPCHECK_PARALLEL tbb CACHE STRING "What spreads blocks over cores: tbb or openmp")
@@ -11,7 +11,14 @@ option(WARPCHECK_WERROR "Treat compiler warnings as errors" OFF)
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
-set(CMAKE_CXX_STANDARD 20)
+# Cross compilers lag, and only the tests for Arm use one.
+set(least_version_of_GNU 16)
+set(least_version_of_Clang 22)
+if(NOT CMAKE_CROSSCOMPILING AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS "${least_version_of_${CMAKE_CXX_COMPILER_ID}}")
+  message(FATAL_ERROR "warpcheck needs GCC 16 or Clang 22, and ${CMAKE_CXX_COMPILER} is ${CMAKE_CXX_COMPILER_VERSION}")
+endif()
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 

@@ -45,10 +45,6 @@ add_library(warpcheck_warnings INTERFACE)
 target_compile_options(warpcheck_warnings INTERFACE -Wall -Wextra -Wshadow -Wno-missing-field-initializers
                        $<$<BOOL:${WARPCHECK_WERROR}>:-Werror>)
 
-# Clang 19 warns of libstdc++ 12's own stable_sort.
-target_compile_options(warpcheck_warnings INTERFACE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations
-  -Wno-missing-designated-field-initializers -Wno-unknown-warning-option>)
-
 add_library(warpcheck_internals INTERFACE)
 target_include_directories(warpcheck_internals INTERFACE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include
                            ${PROJECT_BINARY_DIR}/generated)
@@ -59,9 +55,14 @@ target_compile_definitions(warpcheck_internals INTERFACE XXH_INLINE_ALL
 target_link_libraries(warpcheck_internals INTERFACE warpcheck_warnings Boost::headers CLI11::CLI11 $<IF:$<BOOL:${CMAKE_CROSSCOMPILING}>,fmt::fmt-header-only,fmt::fmt>
                       nlohmann_json::nlohmann_json Threads::Threads)
 
+# Reading these takes longer than compiling most sources.
+set(heavy_headers <algorithm> <chrono> <filesystem> <functional> <map> <memory> <mutex> <ranges> <regex> <set> <thread>
+  <unordered_map> <vector> <fmt/format.h> <nlohmann/json.hpp>)
+
 file(GLOB common_sources CONFIGURE_DEPENDS explore/*.cpp options/*.cpp record/*.cpp report/*.cpp ../models/*.cpp)
 add_library(warpcheck_common STATIC ${common_sources} platform/files.cpp)
 target_link_libraries(warpcheck_common PUBLIC warpcheck_internals)
+target_precompile_headers(warpcheck_common PRIVATE ${heavy_headers})
 
 file(GLOB core_sources CONFIGURE_DEPENDS checks/*.cpp cuda/*.cpp diff/*.cpp engine/*.cpp lambda/*.cpp memory/*.cpp
   order/*.cpp runtime/*.cpp)
@@ -70,6 +71,7 @@ add_library(warpcheck_core OBJECT ${core_sources} platform/call_stack.cpp platfo
             platform/virtual_memory.cpp)
 target_link_libraries(warpcheck_core PUBLIC warpcheck_common ${BACKTRACE_LIBRARY} ${CMAKE_DL_LIBS})
 target_compile_definitions(warpcheck_core PRIVATE WARPCHECK_RUNTIME)
+target_precompile_headers(warpcheck_core PRIVATE ${heavy_headers})
 target_compile_options(warpcheck_core PRIVATE $<$<PLATFORM_ID:Linux>:-fno-plt -ftls-model=initial-exec>
   $<$<STREQUAL:${CMAKE_SYSTEM_PROCESSOR},x86_64>:-mcx16>)
 # GCC's string instructions take longer to start than the library takes to clear a small struct.
@@ -140,10 +142,14 @@ add_library(warpcheck::checked ALIAS warpcheck_checked)
 file(GLOB driver_sources CONFIGURE_DEPENDS driver/*.cpp litmus/*.cpp rewriter/*.cpp)
 add_library(warpcheck_driver STATIC ${driver_sources} platform/process.cpp)
 target_link_libraries(warpcheck_driver PUBLIC warpcheck_common)
+target_precompile_headers(warpcheck_driver REUSE_FROM warpcheck_common)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(warpcheck ${cli_sources})
 target_link_libraries(warpcheck PRIVATE warpcheck_driver)
+target_precompile_headers(warpcheck PRIVATE ${heavy_headers} <CLI/CLI.hpp>)
+# It only reads options and starts other programs.
+target_compile_options(warpcheck PRIVATE $<$<CONFIG:Release>:-O1>)
 add_dependencies(warpcheck warpcheck_runtime warpcheck_hooks)
 add_executable(warpcheck::warpcheck ALIAS warpcheck)
 

@@ -19,7 +19,7 @@ std::uint32_t NodePool::take_chunk() {
 void NodePool::give_back(std::vector<std::uint32_t> chunks, Serial last_needed) {
   if (chunks.empty()) return;
   if (last_needed == 0) {
-    free_.insert(free_.end(), chunks.begin(), chunks.end());
+    free_.append_range(chunks);
   } else {
     resting_.emplace_back(last_needed, std::move(chunks));
   }

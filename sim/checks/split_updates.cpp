@@ -25,7 +25,7 @@ void SplitUpdates::stop_waiting(Offset offset) {
 void SplitUpdates::add(const std::vector<SplitUpdate>& updates) {
   constexpr std::size_t kCapacity = 1U << 17U;
   const std::scoped_lock lock(mutex_);
-  updates_.insert(updates_.end(), updates.begin(), updates.end());
+  updates_.append_range(updates);
   is_full_ = updates_.size() >= kCapacity;
 }
 

@@ -23,7 +23,7 @@ void describe_toolkit(const driver::Job& job) {
 void preprocess(const driver::Job& job, const driver::Builder& builder) {
   for (const driver::Input& input : job.inputs) {
     Command command = builder.preprocess_command(input);
-    command.insert(command.end(), job.dependency_flags.begin(), job.dependency_flags.end());
+    command.append_range(job.dependency_flags);
     if (job.goal == Goal::preprocessed) command.emplace_back("-E");
     if (!job.output.empty()) command.insert(command.end(), {"-o", job.output});
     if (run_program(command) != 0) throw driver::BuildFailure(fmt::format("{} does not compile", input.path));

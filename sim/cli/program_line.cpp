@@ -59,7 +59,7 @@ void ProgramLine::run() const {
     program = "gdb";
     arguments.insert(arguments.end(), options.program_arguments.size(), std::string(kArgumentUnderDebugger));
   } else {
-    arguments.insert(arguments.end(), options.program_arguments.begin(), options.program_arguments.end());
+    arguments.append_range(options.program_arguments);
   }
 
   replace_process(program, arguments);

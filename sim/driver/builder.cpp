@@ -19,13 +19,6 @@
 namespace warpcheck::driver {
 namespace {
 
-template <class Words>
-void append(Command& command, const Words& words) {
-  command.insert(command.end(), std::begin(words), std::end(words));
-}
-
-void append(Command& command, std::initializer_list<std::string> words) { command.insert(command.end(), words); }
-
 bool is_rewritten(Language language) { return language == Language::cuda || language == Language::hip; }
 
 template <class Work>
@@ -72,7 +65,7 @@ bool may_wait_unseen(std::string_view pass) {
       return false;
     const std::string text = read_file(path);
     return std::ranges::any_of(std::array{"volatile", "<atomic>", "std::atomic", "__atomic_", "__sync_"},
-                               [&](const char* word) { return text.find(word) != std::string::npos; });
+                               [&](const char* word) { return text.contains(word); });
   });
 }
 
@@ -86,7 +79,7 @@ bool note_files(Unit& unit, std::string_view pass, std::string_view macro) {
     unit.files.insert(path);
     if (!file.is_system) unit.own_files.insert(path);
     if (!macro.empty() && (!file.is_system || file.has_cuda))
-      is_named = is_named || read_file(path).find(macro) != std::string::npos;
+      is_named = is_named || read_file(path).contains(macro);
   }
   return is_named;
 }
@@ -119,11 +112,11 @@ std::filesystem::path Builder::scratch_file(std::string_view extension) const {
 
 Command Builder::language_flags(Language language, bool has_hooks) const {
   Command command{kHostCompiler};
-  append(command, job_->host_flags);
-  append(command, has_hooks ? kInstrumentFlags : kUncheckedFlags);
+  command.append_range(job_->host_flags);
+  command.append_range(has_hooks ? kInstrumentFlags : kUncheckedFlags);
   if (job_->debug || job_->for_debugger) command.emplace_back("-g");
   // Lanes in lock step have to be kept together at each basic block, and meet again in the order of the source.
-  if (job_->for_lock_step) append(command, kLockStepFlags);
+  if (job_->for_lock_step) command.append_range(kLockStepFlags);
   if (language == Language::c) {
     std::erase(command, "-fno-elide-constructors");
     return command;
@@ -140,28 +133,26 @@ Command Builder::preprocess_command(const Input& input, bool has_hooks) const {
   const std::filesystem::path headers = installation() / "include";
   const std::filesystem::path compat = headers / "warpcheck" / "compat";
   Command command = language_flags(input.language, has_hooks);
-  append(command,
-         {"-isystem", compat, "-isystem", headers, fmt::format("-DWARPCHECK_CUDA_ARCH={}0", job_->architecture)});
+  command.append_range(Command{"-isystem", compat, "-isystem", headers, fmt::format("-DWARPCHECK_CUDA_ARCH={}0", job_->architecture)});
   if (input.language == Language::hip) {
-    append(command, {"-DWARPCHECK_REWRITTEN", "-D__HIPCC__", "-D__HIP__", "-include", "hip/hip_runtime.h"});
+    command.append_range(Command{"-DWARPCHECK_REWRITTEN", "-D__HIPCC__", "-D__HIP__", "-include", "hip/hip_runtime.h"});
   } else {
-    append(command,
-           {"-D__NVCC__", "-D__CUDACC_VER_MAJOR__=13", "-D__CUDACC_VER_MINOR__=0", "-D__CUDACC_VER_BUILD__=0"});
+    command.append_range(Command{"-D__NVCC__", "-D__CUDACC_VER_MAJOR__=13", "-D__CUDACC_VER_MINOR__=0", "-D__CUDACC_VER_BUILD__=0"});
   }
   if (input.language == Language::cuda)
-    append(command, {"-DWARPCHECK_REWRITTEN", "-D__CUDACC__", "-include", "cuda_runtime.h"});
-  append(command, job_->preprocessor_flags);
-  append(command, {"-x", input.language == Language::c ? "c" : "c++", input.path});
+    command.append_range(Command{"-DWARPCHECK_REWRITTEN", "-D__CUDACC__", "-include", "cuda_runtime.h"});
+  command.append_range(job_->preprocessor_flags);
+  command.append_range(Command{"-x", input.language == Language::c ? "c" : "c++", input.path});
   return command;
 }
 
 std::string Builder::preprocess(Command command, const Input& input) const {
   const std::filesystem::path output = scratch_file(".ii");
-  append(command, {"-E", "-o", output});
+  command.append_range(Command{"-E", "-o", output});
   if (!run_tool(command)) {
     // Lists the files that the source includes, even if one is missing.
     command = preprocess_command(input);
-    append(command, {"-MM", "-MG", "-o", output});
+    command.append_range(Command{"-MM", "-MG", "-o", output});
     std::set<std::string> files{input.path};
     std::istringstream words(run_tool(command, true) ? read_file(output) : "");
     std::copy_if(std::istream_iterator<std::string>(words), {}, std::inserter(files, files.end()),
@@ -173,13 +164,13 @@ std::string Builder::preprocess(Command command, const Input& input) const {
 
 bool Builder::includes_hip(const Input& input) const {
   const auto names_header = [](const std::filesystem::path& file) {
-    return read_file(file).find("hip/hip_runtime.h") != std::string::npos;
+    return read_file(file).contains("hip/hip_runtime.h");
   };
   if (!names_header(input.path)) return false;
   // The name may stand in a comment, or in a branch that only hipcc takes.
   const std::filesystem::path included = scratch_file(".d");
   Command command = preprocess_command(input);
-  append(command, {"-M", "-MG", "-o", included});
+  command.append_range(Command{"-M", "-MG", "-o", included});
   return !run_tool(command, true) || names_header(included);
 }
 
@@ -193,17 +184,17 @@ Unit Builder::translate(const Input& input, const std::string& object) const {
   Command command = preprocess_command(unit.input, unit.has_hooks);
   Command with_dependencies = command;
   if (!object.empty() && !job_->dependency_flags.empty()) {
-    append(with_dependencies, job_->dependency_flags);
-    const auto lacks = [&](const char* flag) { return std::ranges::count(job_->dependency_flags, flag) == 0; };
-    if (lacks("-MT")) append(with_dependencies, {"-MT", object});
-    if (lacks("-MF")) append(with_dependencies, {"-MF", std::filesystem::path(object).replace_extension(".d")});
+    with_dependencies.append_range(job_->dependency_flags);
+    const auto lacks = [&](const char* flag) { return !std::ranges::contains(job_->dependency_flags, flag); };
+    if (lacks("-MT")) with_dependencies.append_range(Command{"-MT", object});
+    if (lacks("-MF")) with_dependencies.append_range(Command{"-MF", std::filesystem::path(object).replace_extension(".d")});
   }
   unit.text = preprocess(with_dependencies, input);
 
   const bool is_hip = unit.input.language == Language::hip;
   const std::string_view macro = is_hip ? "__HIP_DEVICE_COMPILE__" : "__CUDA_ARCH__";
   if (note_files(unit, unit.text, is_rewritten(unit.input.language) ? macro : "")) {
-    append(command, {"-w", fmt::format("-D{}={}", macro, is_hip ? "1" : "WARPCHECK_CUDA_ARCH")});
+    command.append_range(Command{"-w", fmt::format("-D{}={}", macro, is_hip ? "1" : "WARPCHECK_CUDA_ARCH")});
     const std::string device_pass = preprocess(command, input);
     note_files(unit, device_pass, "");
     unit.text = rewriter::merge_passes(unit.text, device_pass);
@@ -225,7 +216,7 @@ void Builder::compile_for_any_linker(const Unit& unit, const std::filesystem::pa
   const std::filesystem::path unwrapped = scratch_file(".o");
   compile(unit, unwrapped);
   Command command{kHostCompiler, "-r", "-nostdlib", unwrapped, "-o", object};
-  append(command, kLinkFlags);
+  command.append_range(kLinkFlags);
   run_or_fail(command, fmt::format("{} cannot be written", object.string()));
 }
 
@@ -234,11 +225,11 @@ void Builder::compile(const Unit& unit, const std::filesystem::path& object) con
   const std::filesystem::path source = scratch_file(is_c ? ".i" : ".ii");
   write_file(source, unit.text);
   Command command = language_flags(unit.input.language, unit.has_hooks);
-  append(command, {"-pipe", "-c", "-x", is_c ? "cpp-output" : "c++-cpp-output", source, "-o", object});
+  command.append_range(Command{"-pipe", "-c", "-x", is_c ? "cpp-output" : "c++-cpp-output", source, "-o", object});
   if (job_->for_debugger) {
     // GCC remarks on these flags, so errors are left for the usual ones to show.
     Command readable = command;
-    append(readable, kDebuggerFlags);
+    readable.append_range(kDebuggerFlags);
     if (run_tool(readable, true)) return;
   }
   if (!run_tool(command)) fail_to_compile(unit.input, unit.own_files);
@@ -258,12 +249,12 @@ Command Builder::compile_all(const std::vector<Unit>& units) const {
 Command Builder::link_command(const Command& objects, const std::filesystem::path& output) const {
   const std::filesystem::path libraries = installation() / "lib";
   Command command{kHostCompiler};
-  append(command, job_->host_flags);
+  command.append_range(job_->host_flags);
   if (job_->goal == Goal::shared_library) command.emplace_back("-shared");
-  append(command, objects);
-  append(command, job_->linker_flags);
-  append(command, kLinkFlags);
-  append(command, {libraries / "libwarpcheck_hooks.a", libraries / kRuntimeLibrary, "-pthread", "-o", output});
+  command.append_range(objects);
+  command.append_range(job_->linker_flags);
+  command.append_range(kLinkFlags);
+  command.append_range(Command{libraries / "libwarpcheck_hooks.a", libraries / kRuntimeLibrary, "-pthread", "-o", output});
   return command;
 }
 

@@ -17,7 +17,7 @@ namespace fs = std::filesystem;
 /// Our own stand-in may come first on the PATH.
 std::string real_nvcc(const std::string& name) {
   const char* path = std::getenv("PATH");
-  std::istringstream folders(path == nullptr || name.find('/') != std::string::npos ? "" : path);
+  std::istringstream folders(path == nullptr || name.contains('/') ? "" : path);
   for (std::string folder; std::getline(folders, folder, ':');) {
     std::error_code missing;
     const fs::path found = fs::canonical(fs::path(folder) / name, missing);
@@ -69,7 +69,7 @@ std::string digest_of_program(const Job& job) {
   std::set<std::string> parts;
   for (const Unit& unit : Builder(job).translate_all()) {
     for (const std::string& file : unit.own_files) {
-      if (file.find("include/warpcheck/") == std::string::npos) parts.insert(record::digest_of_source(read_text(file)));
+      if (!file.contains("include/warpcheck/")) parts.insert(record::digest_of_source(read_text(file)));
     }
   }
   std::ranges::copy_if(job.preprocessor_flags, std::inserter(parts, parts.end()),
@@ -112,7 +112,7 @@ record::Record record_program(const Job& job, const Command& arguments, const Gp
   if (job.inputs.size() > 1) command.emplace_back("-rdc=true");
   for (const std::string& flag : job.host_flags) command.push_back("-Xcompiler=" + flag);
   for (const Command& flags : {job.preprocessor_flags, job.linker_flags, wrap_flags()})
-    command.insert(command.end(), flags.begin(), flags.end());
+    command.append_range(flags);
   run_nvcc(command, options);
 
   command = arguments;

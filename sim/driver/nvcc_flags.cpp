@@ -27,7 +27,7 @@ Command split(const std::string& text, const char* separators) {
 
 bool is_linker_input(const std::filesystem::path& path) {
   return is_one_of(path.extension().string(), {".o", ".a", ".so", ".obj", ".dylib"}) ||
-         path.filename().string().find(".so.") != std::string::npos;
+         path.filename().string().contains(".so.");
 }
 
 Language language_of(const std::filesystem::path& path) {

@@ -131,7 +131,7 @@ void Worker::abandon_launch() {
   launch_->abandon();
   Context abandoned = nullptr;
   switch_from(&abandoned, nullptr);
-  __builtin_unreachable();
+  std::unreachable();
 }
 
 [[gnu::flatten]] void Worker::end_thread(Thread& thread) noexcept {

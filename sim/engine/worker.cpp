@@ -90,7 +90,7 @@ void Worker::assign(Launch& launch, std::uint16_t index) {
 
 void Worker::dismiss() {
   fibers_.restart_parked();
-  waiting_.insert(waiting_.end(), runnable_.begin(), runnable_.end());
+  waiting_.append_range(runnable_);
   runnable_.clear();
   for (Block* block : std::exchange(waiting_, {})) {
     for (Thread& thread : block->threads) {
@@ -171,7 +171,7 @@ void Worker::resume(Block& block) {
 
 void Worker::run_round() {
   // Blocks that have just started go first; the waiting ones follow, oldest first.
-  runnable_.insert(runnable_.end(), waiting_.begin(), waiting_.end());
+  runnable_.append_range(waiting_);
   waiting_.clear();
   std::size_t done = 0;
   while (done < runnable_.size() && !launch_->stopped()) {

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include <cstdlib>
+#include <filesystem>
 #include <regex>
 
 #include "models/device_profile.hpp"
@@ -15,6 +16,15 @@ namespace warpcheck {
 namespace {
 
 constexpr const char* kHandOver = "WARPCHECK_RUN";
+
+// CLI11's own checks for these are static objects, which the runtime would use before they are made.
+std::string check_positive(const std::string& number) {
+  return std::strtod(number.c_str(), nullptr) > 0 ? "" : number + " is not a number above 0";
+}
+std::string check_not_negative(const std::string& number) { return number.contains('-') ? number + " is negative" : ""; }
+std::string check_file(const std::string& path) {
+  return std::filesystem::exists(path) && !std::filesystem::is_directory(path) ? "" : path + " is not a file";
+}
 
 std::string check_regex(const std::string& pattern) {
   try {
@@ -54,7 +64,7 @@ void add_model_options(CLI::App& app, Options& options) {
 void add_budget_option(CLI::App& app, Options& options) {
   app.add_option("--budget", options.budget, "Give up on a search after this many graphs")
       ->capture_default_str()
-      ->check(CLI::PositiveNumber.description(""));
+      ->check(check_positive);
 }
 
 void add_options(CLI::App& app, Options& options) {
@@ -75,23 +85,23 @@ void add_options(CLI::App& app, Options& options) {
   app.add_option("--device", options.device, "GPU to simulate (default: " + device_names.front() + ")")
       ->check(CLI::IsMember(device_names));
   app.add_option("--seed", options.seed, "Run on one core, repeatably, with the schedules of this seed")
-      ->check(CLI::NonNegativeNumber.description(""));
+      ->check(check_not_negative);
   app.add_option("--jobs", options.jobs, "Cores to use (default: all)")->check(CLI::Range(1U, kMaxJobs));
   if (!options.explores)
     app.add_option("--checks", options.checks, "`none` only runs the kernels")->check(CLI::IsMember({"all", "none"}));
   app.add_flag("--strict", options.strict, "Fail on warnings too");
   app.add_option("--suppress", options.suppress, "Leave out, and count, the findings that this file lists")
       ->type_name("FILE")
-      ->check(CLI::ExistingFile.description(""));
+      ->check(check_file);
   app.add_option("--kernel", options.kernel, "Check only kernels whose name matches")
       ->type_name("REGEX")
       ->check(check_regex);
   app.add_option("--launches", options.launches, "Check only the first N launches")
       ->type_name("N")
-      ->check(CLI::PositiveNumber.description(""));
+      ->check(check_positive);
   app.add_option("--timeout", options.timeout, "Stop after this long, and report what was found")
       ->type_name("SECONDS")
-      ->check(CLI::PositiveNumber.description(""));
+      ->check(check_positive);
 }
 
 namespace {

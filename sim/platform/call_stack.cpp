@@ -50,7 +50,7 @@ struct RecentStack {
 };
 
 bool is_user_file(std::string_view path) {
-  const auto contains = [&](std::string_view part) { return path.find(part) != std::string_view::npos; };
+  const auto contains = [&](std::string_view part) { return path.contains(part); };
   return !contains("/include/warpcheck/") && !contains("/include/c++/") && !path.starts_with("/usr/include/") &&
          !path.starts_with("/usr/lib/");
 }

@@ -20,7 +20,7 @@ struct Line {
   [[nodiscard]] std::string whole() const { return with(code); }
   [[nodiscard]] std::ptrdiff_t brackets_opened() const {
     const auto count = [&](std::string_view brackets) {
-      return std::ranges::count_if(code, [&](char letter) { return brackets.find(letter) != std::string_view::npos; });
+      return std::ranges::count_if(code, [&](char letter) { return brackets.contains(letter); });
     };
     return count("({[") - count(")}]");
   }
@@ -198,7 +198,7 @@ Fix make_atomic(const source_line& store, abi::dialect spoken) {
         becomes(fmt::format("cuda::atomic_ref({}).store({}, cuda::memory_order_relaxed)", target, operand));
     int first_code = 1;
     while (first_code < store.line && source[first_code].code.empty()) ++first_code;
-    if (read_file(store.file).find("<cuda/atomic>") != std::string::npos) return atomic_store;
+    if (read_file(store.file).contains("<cuda/atomic>")) return atomic_store;
     return together(source.replace(first_code, "#include <cuda/atomic>\n" + source[first_code].whole()), atomic_store);
   }
   // There is no atomicSub for floats.

@@ -27,7 +27,7 @@ bool follows_from(const finding& effect, const finding& cause) {
 
 void add_new_texts(std::vector<std::string>& into, std::vector<std::string>& from) {
   std::erase_if(from, [&](const std::string& text) { return std::ranges::find(into, text) != into.end(); });
-  into.insert(into.end(), from.begin(), from.end());
+  into.append_range(from);
 }
 
 }  // namespace

@@ -39,7 +39,7 @@ std::string render_edit(const edit& change) {
 std::string shell_quote(const std::string& word) {
   const auto is_plain = [](unsigned char letter) {
     return std::isalnum(letter) != 0 ||
-           std::string_view("_-+=/.,:@%").find(static_cast<char>(letter)) != std::string::npos;
+           std::string_view("_-+=/.,:@%").contains(static_cast<char>(letter));
   };
   if (!word.empty() && std::ranges::all_of(word, is_plain)) return word;
   return '\'' + boost::replace_all_copy(word, "'", R"('\'')") + '\'';
@@ -118,7 +118,7 @@ std::string replay_command(const Options& options, const std::string& option, co
   std::vector<std::string> words = options.command;
   if (!option.empty()) words.insert(words.end(), {option, value});
   if (!options.program_arguments.empty()) words.emplace_back("--");
-  words.insert(words.end(), options.program_arguments.begin(), options.program_arguments.end());
+  words.append_range(options.program_arguments);
   std::ranges::transform(words, words.begin(), shell_quote);
   return fmt::to_string(fmt::join(words, " "));
 }

@@ -15,7 +15,7 @@ std::string uri_of(const std::filesystem::path& file, const std::filesystem::pat
   std::string uri = is_below || file.is_relative() ? "" : "file://";
   for (const unsigned char letter : is_below ? relative : file.string()) {
     const bool is_plain =
-        std::isalnum(letter) != 0 || std::string_view("/._-~").find(static_cast<char>(letter)) != std::string::npos;
+        std::isalnum(letter) != 0 || std::string_view("/._-~").contains(static_cast<char>(letter));
     uri += is_plain ? std::string(1, static_cast<char>(letter)) : fmt::format("%{:02X}", letter);
   }
   return uri;

@@ -150,7 +150,7 @@ void Tokens::match_brackets() {
     Token& token = tokens_[index];
     token.partner = index;
     if (token.kind != TokenKind::punctuation) continue;
-    if (kOpeners.find(token.text[0]) != std::string_view::npos) open.push_back(index);
+    if (kOpeners.contains(token.text[0])) open.push_back(index);
     const std::size_t which = kClosers.find(token.text[0]);
     if (which == std::string_view::npos || open.empty() || tokens_[open.back()].text[0] != kOpeners[which]) continue;
     token.partner = open.back();

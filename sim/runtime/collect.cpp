@@ -20,7 +20,7 @@ results collect_results(const TaskChecks& checks, const std::set<Pc>& harmless) 
     if (const auto cause = is_race ? checks.split_updates().explain(pairs) : std::nullopt) {
       finding violation = describe_split_update(cause->first, &cause->second, checks.task());
       for (site& effect : description.sites) effect.action = "so they race: " + effect.action;
-      violation.sites.insert(violation.sites.end(), description.sites.begin(), description.sites.end());
+      violation.sites.append_range(description.sites);
       violation.count = description.count;
       description = std::move(violation);
     }

@@ -119,7 +119,7 @@ void Tracer::stop(Step last) {
   steps_.push_back(std::move(last));
   Context abandoned = nullptr;
   warpcheck_switch_context(&abandoned, home_, 0);
-  __builtin_unreachable();
+  std::unreachable();
 }
 
 void Tracer::fail(Pc pc, std::string_view cause) {

@@ -13,7 +13,7 @@ void check_error(const std::string& file, const std::string& source, const std::
   const Workspace workspace;
   workspace.write(file, source);
   Command command{kTool, "cc", "-c", file};
-  command.insert(command.end(), flags.begin(), flags.end());
+  command.append_range(flags);
   const Ran ran = workspace.execute(command);
   INFO(source, ran.err);
   CHECK(ran.status == 64);

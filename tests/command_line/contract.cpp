@@ -108,14 +108,15 @@ TEST_CASE_FIXTURE(WithProgram, "a program from `cc` checks itself") {
   CHECK_STATUS(execute({"./program", "race"}), 66);
   CHECK_STATUS(execute({"env", "WARPCHECK_OPTIONS=--strict --json 'a b.json'", "./program", "warning"}), 66);
   CHECK(fs::exists(*this / "a b.json"));
-  CHECK_STATUS(execute({"env", "WARPCHECK_OPTIONS=--frobnicate", "./program"}), 64);
+  for (const std::string bad : {"--frobnicate", "--timeout 0", "--launches -1", "--seed -1", "--suppress missing"})
+    CHECK_STATUS(execute({"env", "WARPCHECK_OPTIONS=" + bad, "./program"}), 64);
 }
 
 TEST_CASE_FIXTURE(WithProgram, "a program that another version built refuses to run") {
   CHECK_STATUS(execute({kTool, "cc", "a.cu", "-o", "program"}), 0);
   std::string program = read_file(*this / "program");
   constexpr std::string_view kMark = "warpcheck build ";
-  REQUIRE(program.find(kMark) != std::string::npos);
+  REQUIRE(program.contains(kMark));
   program.at(program.find(kMark) + kMark.size()) = 'x';
   write("older", program);
   fs::permissions(*this / "older", fs::perms::owner_all);

@@ -91,7 +91,7 @@ TEST_CASE_FIXTURE(Failing, "Ctrl-C keeps the findings, and leaves no process") {
   interrupt("1", "slow.cu");
   CHECK_STATUS(run({"a.cu", "--", "exit"}), 3);
   CHECK(interrupt("4", "a.cu").says("interrupted"));
-  CHECK(read_file(*this / "a.json").find("data-race") != std::string::npos);
+  CHECK(read_file(*this / "a.json").contains("data-race"));
 }
 
 TEST_CASE_FIXTURE(Failing, "the cache is private, and runs may share it at once") {

@@ -14,7 +14,7 @@ void check_repair(const std::string& name, const std::string& source, const Comm
   const Workspace workspace;
   workspace.write(name, source);
   Command words{name, "-I", kSource / "examples", "--"};
-  words.insert(words.end(), arguments.begin(), arguments.end());
+  words.append_range(arguments);
   for (int round = 0; round < rounds; ++round) {
     const Ran faulty = workspace.run(words);
     INFO(source, faulty.err);

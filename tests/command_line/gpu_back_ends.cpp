@@ -14,7 +14,7 @@ namespace {
 Command nvcc(const Command& words) {
   Command command{find_program("nvcc"), "-std=c++20", "--extended-lambda", "-arch=sm_90", "-x", "cu", "-I",
                   kSource / "include"};
-  command.insert(command.end(), words.begin(), words.end());
+  command.append_range(words);
   return command;
 }
 
@@ -22,7 +22,7 @@ Command hipcc(const Command& words) {
   Command command{
       "env", "HIP_PLATFORM=amd", find_program("hipcc"), "-std=c++20", "-O2", "--offload-arch=gfx90a", "-x", "hip",
       "-I",  kSource / "include"};
-  command.insert(command.end(), words.begin(), words.end());
+  command.append_range(words);
   return command;
 }
 
@@ -44,10 +44,10 @@ std::vector<Kernel> kernels_in(const std::string& assembly, const std::regex& in
   std::istringstream lines(assembly);
   std::smatch part;
   for (std::string line; std::getline(lines, line);) {
-    if (line.find("__") != std::string::npos && std::regex_search(line, part, start))
+    if (line.contains("__") && std::regex_search(line, part, start))
       kernels.push_back({part[1], part[2], part[3], part[4], part[5]});
     if (!kernels.empty() && std::regex_search(line, part, instruction, std::regex_constants::match_continuous))
-      kernels.back().instructions += part.str(1) + (line.find(" glc") != std::string::npos ? "+glc " : " ");
+      kernels.back().instructions += part.str(1) + (line.contains(" glc") ? "+glc " : " ");
   }
   // Operations on integers and on floats, two counters and the fence; in 5 orders and 4 scopes.
   CHECK(kernels.size() == (4 * 11 + 2 * 8 + 2 + 1) * 5 * 4);

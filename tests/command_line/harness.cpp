@@ -23,7 +23,7 @@ Ran Workspace::execute(const Command& command, std::string_view input) const {
   Command wrapped{
       "sh", "-c",       R"(cd "$1" && s=$2 && shift 2 && "$@" <"$s/in" >"$s/out" 2>"$s/err"; echo $? >"$s/status")",
       "sh", *this / "", streams / ""};
-  wrapped.insert(wrapped.end(), command.begin(), command.end());
+  wrapped.append_range(command);
   REQUIRE(run_tool(wrapped));
   return {std::stoi(read_file(streams / "status")), read_file(streams / "out"), read_file(streams / "err"), {}};
 }
@@ -31,7 +31,7 @@ Ran Workspace::execute(const Command& command, std::string_view input) const {
 Ran Workspace::call(const std::string& name, const Command& words, std::string_view input) const {
   const ScratchDirectory reports;
   Command command{kTool, name, "--json", reports / "report.json"};
-  command.insert(command.end(), words.begin(), words.end());
+  command.append_range(words);
   Ran ran = execute(command, input);
   if (fs::exists(reports / "report.json")) ran.report = nlohmann::json::parse(read_file(reports / "report.json"));
   return ran;

@@ -22,8 +22,8 @@ struct Ran {
   std::string err;
   nlohmann::json report;
 
-  [[nodiscard]] bool prints(std::string_view words) const { return out.find(words) != std::string::npos; }
-  [[nodiscard]] bool says(std::string_view words) const { return err.find(words) != std::string::npos; }
+  [[nodiscard]] bool prints(std::string_view words) const { return out.contains(words); }
+  [[nodiscard]] bool says(std::string_view words) const { return err.contains(words); }
 };
 
 /// A directory in which commands run.

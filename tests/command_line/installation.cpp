@@ -8,7 +8,7 @@ namespace {
 struct User : Workspace {
   void check_project(const std::string& getting, const Command& flags) const {
     write("user/CMakeLists.txt",
-          "cmake_minimum_required(VERSION 3.22)\nproject(user CXX)\nenable_testing()\n" + getting + R"(
+          "cmake_minimum_required(VERSION 4.4)\nproject(user CXX)\nenable_testing()\n" + getting + R"(
 warpcheck_add_test(cuda stores.cu)
 warpcheck_add_test(faulty stores.cu ARGS wrong)
 warpcheck_add_test(on_gpu compaction.cpp GPU FLAGS --against compaction.record)
@@ -20,7 +20,7 @@ target_link_libraries(lambda warpcheck::checked)
          {"examples/compaction.cpp", "examples/example.hpp", "tests/hardware/records/compaction.record"})
       write("user/" + fs::path(file).filename().string(), read_file(kSource / file));
     Command configure{"cmake", "-S", "user", "-B", "built", "-G", "Ninja"};
-    configure.insert(configure.end(), flags.begin(), flags.end());
+    configure.append_range(flags);
     CHECK_STATUS(execute(configure), 0);
     CHECK_STATUS(execute({"cmake", "--build", "built"}), 0);
     CHECK_STATUS(execute({"ctest", "--test-dir", "built", "--output-on-failure", "-E", "faulty"}), 0);
@@ -38,8 +38,8 @@ target_link_libraries(lambda warpcheck::checked)
     CHECK_STATUS(execute({tool, "cc", "01-lost-update.cu"}), 0);
     const std::string used = read_file(*this / "used") + execute({"ldd", "a.out", tool}).out +
                              execute({"find", prefix, "-type", "l", "-exec", "readlink", "-f", "{}", "+"}).out;
-    CHECK(used.find(kSource.string() + '/') == std::string::npos);
-    CHECK(used.find(WARPCHECK_BUILD) == std::string::npos);
+    CHECK(!used.contains(kSource.string() + '/'));
+    CHECK(!used.contains(WARPCHECK_BUILD));
   }
 };
 
@@ -67,7 +67,7 @@ TEST_CASE_FIXTURE(User, "FetchContent takes it from a git URL") {
   }
   for (const Command& words : {Command{"init", "-qb", "main"}, Command{"add", "."}, Command{"commit", "-qm", "test"}}) {
     Command git{"git", "-C", "origin", "-c", "user.name=test", "-c", "user.email=test@example.org"};
-    git.insert(git.end(), words.begin(), words.end());
+    git.append_range(words);
     CHECK_STATUS(execute(git), 0);
   }
   check_project("include(FetchContent)\nFetchContent_Declare(warpcheck GIT_REPOSITORY file://" +

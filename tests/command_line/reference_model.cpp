@@ -55,7 +55,7 @@ TEST_CASE_FIXTURE(Workspace, "a witness replays its outcome, and shards together
   const nlohmann::json& last = whole.report["outcomes"].back();
   const Ran replayed = call("explore", {program, "--witness", last["witness"]});
   CHECK(outputs_of(replayed) == std::set<std::string>{"1 1\n"});
-  CHECK(replayed.out.find("loads 1 from") != std::string::npos);
+  CHECK(replayed.out.contains("loads 1 from"));
 
   std::set<std::string> joined;
   std::size_t fewest = 4;

@@ -58,7 +58,7 @@ struct WithFaults : Workspace {
 
   [[nodiscard]] Ran debug(const std::string& commands, const Command& arguments = {}) const {
     Command command{kTool, "run", "--debug", "a b.cu", "--"};
-    command.insert(command.end(), arguments.begin(), arguments.end());
+    command.append_range(arguments);
     return execute(command, commands);
   }
 };

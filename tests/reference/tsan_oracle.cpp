@@ -24,7 +24,8 @@ void run(const SmallProgram& program) {
   // ThreadSanitizer remembers four accesses to each eight bytes.
   static std::array<volatile std::int64_t, SmallProgram::kLocations> plain;
   static std::array<std::atomic<std::int64_t>, SmallProgram::kLocations> flags;
-  static std::barrier barrier(2);
+  // A static one would allocate at its first use, which ThreadSanitizer takes for a race.
+  std::barrier barrier(2);
   // It can miss two accesses made at the same instant, so they take turns, by an atomic that orders nothing.
   static std::atomic<unsigned> turn;
   const auto perform = [&](unsigned thread) {
