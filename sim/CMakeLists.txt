@@ -55,14 +55,24 @@ target_compile_definitions(warpcheck_internals INTERFACE XXH_INLINE_ALL
 target_link_libraries(warpcheck_internals INTERFACE warpcheck_warnings Boost::headers CLI11::CLI11 $<IF:$<BOOL:${CMAKE_CROSSCOMPILING}>,fmt::fmt-header-only,fmt::fmt>
                       nlohmann_json::nlohmann_json Threads::Threads)
 
-# Reading these takes longer than compiling most sources.
-set(heavy_headers <algorithm> <chrono> <filesystem> <functional> <map> <memory> <mutex> <ranges> <regex> <set> <thread>
-  <unordered_map> <vector> <fmt/format.h> <nlohmann/json.hpp>)
+# The standard headers take longer than most sources, so each folder is compiled as one. The engine stays apart:
+# its stack switches are not to be inlined across files. The models all use the same names.
+function(warpcheck_unite_folders target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME folder)
+    if(NOT folder MATCHES "^(engine|platform|models)$")
+      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+    endif()
+  endforeach()
+endfunction()
 
 file(GLOB common_sources CONFIGURE_DEPENDS explore/*.cpp options/*.cpp record/*.cpp report/*.cpp ../models/*.cpp)
 add_library(warpcheck_common STATIC ${common_sources} platform/files.cpp)
 target_link_libraries(warpcheck_common PUBLIC warpcheck_internals)
-target_precompile_headers(warpcheck_common PRIVATE ${heavy_headers})
+warpcheck_unite_folders(warpcheck_common)
 
 file(GLOB core_sources CONFIGURE_DEPENDS checks/*.cpp cuda/*.cpp diff/*.cpp engine/*.cpp lambda/*.cpp memory/*.cpp
   order/*.cpp runtime/*.cpp)
@@ -71,7 +81,7 @@ add_library(warpcheck_core OBJECT ${core_sources} platform/call_stack.cpp platfo
             platform/virtual_memory.cpp)
 target_link_libraries(warpcheck_core PUBLIC warpcheck_common ${BACKTRACE_LIBRARY} ${CMAKE_DL_LIBS})
 target_compile_definitions(warpcheck_core PRIVATE WARPCHECK_RUNTIME)
-target_precompile_headers(warpcheck_core PRIVATE ${heavy_headers})
+warpcheck_unite_folders(warpcheck_core)
 target_compile_options(warpcheck_core PRIVATE $<$<PLATFORM_ID:Linux>:-fno-plt -ftls-model=initial-exec>
   $<$<STREQUAL:${CMAKE_SYSTEM_PROCESSOR},x86_64>:-mcx16>)
 # GCC's string instructions take longer to start than the library takes to clear a small struct.
@@ -142,12 +152,12 @@ add_library(warpcheck::checked ALIAS warpcheck_checked)
 file(GLOB driver_sources CONFIGURE_DEPENDS driver/*.cpp litmus/*.cpp rewriter/*.cpp)
 add_library(warpcheck_driver STATIC ${driver_sources} platform/process.cpp)
 target_link_libraries(warpcheck_driver PUBLIC warpcheck_common)
-target_precompile_headers(warpcheck_driver REUSE_FROM warpcheck_common)
+warpcheck_unite_folders(warpcheck_driver)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(warpcheck ${cli_sources})
 target_link_libraries(warpcheck PRIVATE warpcheck_driver)
-target_precompile_headers(warpcheck PRIVATE ${heavy_headers} <CLI/CLI.hpp>)
+warpcheck_unite_folders(warpcheck)
 # It only reads options and starts other programs.
 target_compile_options(warpcheck PRIVATE $<$<CONFIG:Release>:-O1>)
 add_dependencies(warpcheck warpcheck_runtime warpcheck_hooks)

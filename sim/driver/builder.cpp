@@ -78,8 +78,7 @@ bool note_files(Unit& unit, std::string_view pass, std::string_view macro) {
     if (!std::filesystem::is_regular_file(path)) continue;
     unit.files.insert(path);
     if (!file.is_system) unit.own_files.insert(path);
-    if (!macro.empty() && (!file.is_system || file.has_cuda))
-      is_named = is_named || read_file(path).contains(macro);
+    if (!macro.empty() && (!file.is_system || file.has_cuda)) is_named = is_named || read_file(path).contains(macro);
   }
   return is_named;
 }
@@ -133,11 +132,13 @@ Command Builder::preprocess_command(const Input& input, bool has_hooks) const {
   const std::filesystem::path headers = installation() / "include";
   const std::filesystem::path compat = headers / "warpcheck" / "compat";
   Command command = language_flags(input.language, has_hooks);
-  command.append_range(Command{"-isystem", compat, "-isystem", headers, fmt::format("-DWARPCHECK_CUDA_ARCH={}0", job_->architecture)});
+  command.append_range(
+      Command{"-isystem", compat, "-isystem", headers, fmt::format("-DWARPCHECK_CUDA_ARCH={}0", job_->architecture)});
   if (input.language == Language::hip) {
     command.append_range(Command{"-DWARPCHECK_REWRITTEN", "-D__HIPCC__", "-D__HIP__", "-include", "hip/hip_runtime.h"});
   } else {
-    command.append_range(Command{"-D__NVCC__", "-D__CUDACC_VER_MAJOR__=13", "-D__CUDACC_VER_MINOR__=0", "-D__CUDACC_VER_BUILD__=0"});
+    command.append_range(
+        Command{"-D__NVCC__", "-D__CUDACC_VER_MAJOR__=13", "-D__CUDACC_VER_MINOR__=0", "-D__CUDACC_VER_BUILD__=0"});
   }
   if (input.language == Language::cuda)
     command.append_range(Command{"-DWARPCHECK_REWRITTEN", "-D__CUDACC__", "-include", "cuda_runtime.h"});
@@ -187,7 +188,8 @@ Unit Builder::translate(const Input& input, const std::string& object) const {
     with_dependencies.append_range(job_->dependency_flags);
     const auto lacks = [&](const char* flag) { return !std::ranges::contains(job_->dependency_flags, flag); };
     if (lacks("-MT")) with_dependencies.append_range(Command{"-MT", object});
-    if (lacks("-MF")) with_dependencies.append_range(Command{"-MF", std::filesystem::path(object).replace_extension(".d")});
+    if (lacks("-MF"))
+      with_dependencies.append_range(Command{"-MF", std::filesystem::path(object).replace_extension(".d")});
   }
   unit.text = preprocess(with_dependencies, input);
 
@@ -254,7 +256,8 @@ Command Builder::link_command(const Command& objects, const std::filesystem::pat
   command.append_range(objects);
   command.append_range(job_->linker_flags);
   command.append_range(kLinkFlags);
-  command.append_range(Command{libraries / "libwarpcheck_hooks.a", libraries / kRuntimeLibrary, "-pthread", "-o", output});
+  command.append_range(
+      Command{libraries / "libwarpcheck_hooks.a", libraries / kRuntimeLibrary, "-pthread", "-o", output});
   return command;
 }
 

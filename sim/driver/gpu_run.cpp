@@ -111,8 +111,7 @@ record::Record record_program(const Job& job, const Command& arguments, const Gp
   if (!standard.empty()) command.push_back("-std=" + standard);
   if (job.inputs.size() > 1) command.emplace_back("-rdc=true");
   for (const std::string& flag : job.host_flags) command.push_back("-Xcompiler=" + flag);
-  for (const Command& flags : {job.preprocessor_flags, job.linker_flags, wrap_flags()})
-    command.append_range(flags);
+  for (const Command& flags : {job.preprocessor_flags, job.linker_flags, wrap_flags()}) command.append_range(flags);
   run_nvcc(command, options);
 
   command = arguments;

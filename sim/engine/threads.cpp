@@ -1,4 +1,6 @@
 // Which thread of a block runs, and the ways in which a thread waits.
+#include <utility>
+
 #include "sim/engine/warp.hpp"
 #include "sim/engine/worker.hpp"
 

@@ -21,7 +21,9 @@ constexpr const char* kHandOver = "WARPCHECK_RUN";
 std::string check_positive(const std::string& number) {
   return std::strtod(number.c_str(), nullptr) > 0 ? "" : number + " is not a number above 0";
 }
-std::string check_not_negative(const std::string& number) { return number.contains('-') ? number + " is negative" : ""; }
+std::string check_not_negative(const std::string& number) {
+  return number.contains('-') ? number + " is negative" : "";
+}
 std::string check_file(const std::string& path) {
   return std::filesystem::exists(path) && !std::filesystem::is_directory(path) ? "" : path + " is not a file";
 }

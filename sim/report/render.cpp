@@ -38,8 +38,7 @@ std::string render_edit(const edit& change) {
 
 std::string shell_quote(const std::string& word) {
   const auto is_plain = [](unsigned char letter) {
-    return std::isalnum(letter) != 0 ||
-           std::string_view("_-+=/.,:@%").contains(static_cast<char>(letter));
+    return std::isalnum(letter) != 0 || std::string_view("_-+=/.,:@%").contains(static_cast<char>(letter));
   };
   if (!word.empty() && std::ranges::all_of(word, is_plain)) return word;
   return '\'' + boost::replace_all_copy(word, "'", R"('\'')") + '\'';

@@ -14,8 +14,7 @@ std::string uri_of(const std::filesystem::path& file, const std::filesystem::pat
   const bool is_below = !relative.empty() && !relative.starts_with("..");
   std::string uri = is_below || file.is_relative() ? "" : "file://";
   for (const unsigned char letter : is_below ? relative : file.string()) {
-    const bool is_plain =
-        std::isalnum(letter) != 0 || std::string_view("/._-~").contains(static_cast<char>(letter));
+    const bool is_plain = std::isalnum(letter) != 0 || std::string_view("/._-~").contains(static_cast<char>(letter));
     uri += is_plain ? std::string(1, static_cast<char>(letter)) : fmt::format("%{:02X}", letter);
   }
   return uri;

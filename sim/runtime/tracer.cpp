@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cstring>
+#include <utility>
 
 #include "sim/checks/describe.hpp"
 #include "sim/engine/worker.hpp"

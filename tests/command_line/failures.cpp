@@ -67,7 +67,7 @@ TEST_CASE_FIXTURE(Failing, "a loop that touches no memory is ended") {
     return std::async(std::launch::async,
                       [=, this] { return execute({kTool, command, "a.cu", "--", "loop", "after a race"}); });
   };
-  for (std::array runs{start("run"), start("explore")}; std::future<Ran> & each : runs) {
+  for (std::array runs{start("run"), start("explore")}; std::future<Ran>& each : runs) {
     const Ran ran = each.get();
     CHECK_STATUS(ran, 66);
     CHECK(ran.says("taken to loop for ever"));
