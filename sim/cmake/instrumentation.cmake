@@ -5,13 +5,15 @@
 set(common_flags -g1 -fPIC -fno-strict-aliasing -fwrapv -ffp-contract=off -fno-math-errno -U_FORTIFY_SOURCE
   -fno-builtin-printf -fno-builtin-malloc -fno-builtin-free)
 set(instrument_flags ${common_flags} -fsanitize=thread -fsanitize=shift-exponent,float-cast-overflow
-  -fsanitize-recover=shift-exponent,float-cast-overflow -fno-builtin-memcpy -fno-builtin-memmove -fno-builtin-memset)
+  -fsanitize-recover=shift-exponent,float-cast-overflow -fno-builtin-memcpy -fno-builtin-memmove -fno-builtin-memset
+  -fno-builtin-memcmp -fno-builtin-memchr)
 # For `--checks none`.
 set(unchecked_flags ${common_flags} -O3 -fno-plt -fno-semantic-interposition -fno-finite-loops)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   list(APPEND instrument_flags -Og -fno-elide-constructors --param=tsan-distinguish-volatile=1 -Wno-tsan
        -fno-plt -fno-semantic-interposition -fno-finite-loops -fno-thread-jumps -fno-tree-fre -fno-tree-dse -fno-tree-sink
-       -fno-tree-dominator-opts -fno-ipa-pure-const -fno-tree-loop-im -fno-move-loop-invariants -fno-tree-pre -fno-gcse)
+       -fno-tree-dominator-opts -fno-ipa-pure-const -fno-tree-loop-im -fno-move-loop-invariants -fno-tree-pre -fno-gcse
+       --include=warpcheck/detail/library_calls.h)
   set(lock_step_flags -fsanitize-coverage=trace-pc -fno-reorder-blocks)
   # Only -O0 keeps every local readable. Dead code still has to go, to show which atomics' results are unused.
   set(debugger_flags -O0 -fenable-tree-early_optimizations -ftree-dce)
@@ -29,8 +31,8 @@ if(APPLE)
   set(link_flags -Wl,-no_deduplicate)
 else()
   set(link_flags "")
-  foreach(function memcpy memmove memset printf malloc free _Znwm _Znam _ZdlPv _ZdlPvm _ZdaPv _ZdaPvm __assert_fail
-                   __cxa_guard_acquire _exit _Exit quick_exit)
+  foreach(function memcpy memmove memset memcmp memchr printf malloc free _Znwm _Znam _ZdlPv _ZdlPvm _ZdaPv _ZdaPvm
+                   __assert_fail __cxa_guard_acquire _exit _Exit quick_exit)
     list(APPEND link_flags -Wl,--wrap=${function})
   endforeach()
   foreach(function _Znwm _Znam _ZdlPv _ZdlPvm _ZdaPv _ZdaPvm)

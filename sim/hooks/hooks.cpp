@@ -229,6 +229,23 @@ COPY_HOOK(__wrap_memmove)
 FILL_HOOK(__tsan_memset)
 FILL_HOOK(__wrap_memset)
 
+int __wrap_memcmp(const void* left, const void* right, std::size_t size) {
+  range_access<false>(left, size, CALLER);
+  range_access<false>(right, size, CALLER);
+  return kHostLibrary.compare(left, right, size);
+}
+
+// It reads no further than the first match.
+const void* __wrap_memchr(const char* bytes, int wanted, std::size_t size) {
+  if (warpcheck_running.thread == nullptr && offset_of(bytes) >= kArenaSize)
+    return kHostLibrary.find(bytes, wanted, size);
+  for (std::size_t index = 0; index < size; ++index) {
+    any_access(bytes + index, 1, Hooked::read, CALLER);
+    if (bytes[index] == static_cast<char>(wanted)) return bytes + index;
+  }
+  return nullptr;
+}
+
 }  // extern "C"
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
 

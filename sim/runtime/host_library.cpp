@@ -14,6 +14,8 @@ namespace warpcheck::sim {
 constinit const HostLibrary kHostLibrary{
     .move = &std::memmove,
     .fill = &std::memset,
+    .compare = &std::memcmp,
+    .find = &std::memchr,
     .malloc = &std::malloc,
     .new_object = &::operator new,
     .new_array = &::operator new[],

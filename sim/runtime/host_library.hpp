@@ -11,6 +11,8 @@ namespace warpcheck::sim {
 struct HostLibrary {
   void* (*move)(void*, const void*, std::size_t);
   void* (*fill)(void*, int, std::size_t);
+  int (*compare)(const void*, const void*, std::size_t);
+  const void* (*find)(const void*, int, std::size_t);
   void* (*malloc)(std::size_t);
   void* (*new_object)(std::size_t);
   void* (*new_array)(std::size_t);

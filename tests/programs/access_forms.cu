@@ -55,6 +55,13 @@ __global__ void touch(char* buffer, int* out) {
   std::memset(past<int>(buffer), 0, 8);              // <- here
   std::fill_n(past<char>(buffer), 4, 1);             // <- here
   std::copy_n(out, 1, past<int>(buffer));            // <- here
+  __builtin_memset(past<int>(buffer), 0, 8);         // <- here
+  __builtin_memcpy(past<int>(buffer), out, 3);       // <- here
+  __builtin_memmove(&sum, past<int>(buffer), 3);     // <- here
+  sum += std::memcmp(out, past<int>(buffer), 4);     // <- here
+  char* text = past<char>(buffer);
+  sum += std::equal(text, text + 4, reinterpret_cast<char*>(out));  // <- here
+  sum += std::find(text + 8, text + 12, 'a') != text;               // <- here
   int* twice = past<int>(buffer);
   *twice = 1;        // <- here
   *twice = 2;        // <- here
