@@ -28,8 +28,8 @@ Value compute(std::string_view name, Value first, Value second) {
 
 bool jumps(std::string_view name, Value first, Value second) {
   const auto order = static_cast<std::int64_t>(first) <=> static_cast<std::int64_t>(second);
-  if (order < 0) return name != "beq" && name != "bgt" && name != "bge";
-  if (order > 0) return name != "beq" && name != "blt" && name != "ble";
+  if (std::is_lt(order)) return name != "beq" && name != "bgt" && name != "bge";
+  if (std::is_gt(order)) return name != "beq" && name != "blt" && name != "ble";
   return name != "bne" && name != "blt" && name != "bgt";
 }
 

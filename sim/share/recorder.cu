@@ -155,7 +155,7 @@ class Recorder {
     wait();
     const Tally tally(scratch, memory.words);
     is_launching_ = true;
-    repeat_launch(start, memory, tally, static_cast<unsigned*>(scratch) + tally_bytes / sizeof(unsigned));
+    repeat_launch(start, memory, tally, reinterpret_cast<unsigned*>(static_cast<char*>(scratch) + tally_bytes));
     is_launching_ = false;
     tally.write(writer());
     for (const Buffer& buffer : buffers_)

@@ -331,6 +331,7 @@ int main(int count, char** words) try {
                                                                           {"tiny_launches", tiny_launches}};
   Bench bench;
   const bool right = workloads.at(arguments.at(0))(bench, std::stoi(arguments.at(1)));
+  // NOLINTNEXTLINE(modernize-use-std-print): `warpcheck run` builds this as C++20
   std::printf("%s %s %.3f ms\n", arguments[0].c_str(), right ? "ok" : "wrong", bench.elapsed.count());
   return right ? 0 : 2;
 } catch (const std::exception& error) {

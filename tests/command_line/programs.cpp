@@ -33,8 +33,7 @@ struct Program {
   [[nodiscard]] std::set<int> lines_marked(const std::string& form) const {
     std::set<int> lines;
     for (std::size_t index = 0; index < marks.size(); ++index) {
-      if (marks[index].find(", " + (form.empty() ? "here" : form) + ",") != std::string::npos)
-        lines.insert(static_cast<int>(index) + 1);
+      if (marks[index].contains(", " + (form.empty() ? "here" : form) + ",")) lines.insert(static_cast<int>(index) + 1);
     }
     return lines;
   }

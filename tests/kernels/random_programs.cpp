@@ -47,7 +47,7 @@ class Program {
       }
       const Step access = random_access(reads_in_16);
       const unsigned races = count_races(access);
-      if (races > (may_race && steps.size() > length / 2 ? 1 : 0)) continue;
+      if (races > (may_race && steps.size() > length / 2 ? 1U : 0U)) continue;
       if (races > 0) {
         may_race = false;
         has_race = true;

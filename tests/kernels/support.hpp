@@ -22,9 +22,7 @@ inline std::string verdict(const report& found) {
   return joined.empty() ? "clean" : joined;
 }
 
-inline bool mentions(const report& found, std::string_view words) {
-  return found.text().find(words) != std::string::npos;
-}
+inline bool mentions(const report& found, std::string_view words) { return found.text().contains(words); }
 
 /// A grid of this many blocks of this size always uses several workers.
 inline constexpr unsigned kLargeGrid = 64;

@@ -6,6 +6,7 @@
 #include <atomic>
 #include <barrier>
 #include <cstdio>
+#include <print>
 #include <thread>
 #include <vector>
 
@@ -70,7 +71,7 @@ int main() {
     int status = 0;
     wait(&status);
     if (!WIFEXITED(status) || (WEXITSTATUS(status) != 0 && WEXITSTATUS(status) != kRaceStatus)) return 1;
-    std::printf("%u %d\n", seed, WEXITSTATUS(status) == kRaceStatus ? 1 : 0);
+    std::println("{} {}", seed, WEXITSTATUS(status) == kRaceStatus ? 1 : 0);
     static_cast<void>(std::fflush(stdout));
   }
 }

@@ -29,22 +29,22 @@ struct alignas(4) narrow2 {
 };
 
 // With one operand of another type, the conversion to float applies.
-#define WARPCHECK_NARROW_OPERATOR(symbol)                                                              \
-  template <class Format>                                                                              \
-  narrow<Format> operator symbol(narrow<Format> left, narrow<Format> right) {                          \
-    return Format::decode(left.bits) symbol Format::decode(right.bits);                                \
-  }                                                                                                    \
-  template <class Format>                                                                              \
-  narrow2<Format> operator symbol(narrow2<Format> left, narrow2<Format> right) {                       \
-    return {left.x symbol right.x, left.y symbol right.y};                                             \
-  }                                                                                                    \
-  template <class Format>                                                                              \
-  narrow<Format>& operator symbol##=(narrow<Format>& left, std::common_type_t<narrow<Format>> right) { \
-    return left = left symbol right;                                                                   \
-  }                                                                                                    \
-  template <class Format>                                                                              \
-  narrow2<Format>& operator symbol##=(narrow2<Format>& left, narrow2<Format> right) {                  \
-    return left = left symbol right;                                                                   \
+#define WARPCHECK_NARROW_OPERATOR(symbol)                                                                 \
+  template <class Format>                                                                                 \
+  narrow<Format> operator symbol(narrow<Format> left, narrow<Format> right) {                             \
+    return Format::decode(left.bits) symbol Format::decode(right.bits);                                   \
+  }                                                                                                       \
+  template <class Format>                                                                                 \
+  narrow2<Format> operator symbol(narrow2<Format> left, narrow2<Format> right) {                          \
+    return {left.x symbol right.x, left.y symbol right.y};                                                \
+  }                                                                                                       \
+  template <class Format>                                                                                 \
+  narrow<Format>& operator symbol## = (narrow<Format> & left, std::common_type_t<narrow<Format>> right) { \
+    return left = left symbol right;                                                                      \
+  }                                                                                                       \
+  template <class Format>                                                                                 \
+  narrow2<Format>& operator symbol## = (narrow2<Format> & left, narrow2<Format> right) {                  \
+    return left = left symbol right;                                                                      \
   }
 WARPCHECK_NARROW_OPERATOR(+)
 WARPCHECK_NARROW_OPERATOR(-)

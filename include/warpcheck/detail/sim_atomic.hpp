@@ -11,7 +11,7 @@ namespace detail {
 
 template <class T>
 struct number_of : std::integral_constant<abi::number, std::is_floating_point<T>::value ? abi::number::floating
-                                                       : std::is_signed<T>::value       ? abi::number::signed_integer
+                                                       : std::is_signed<T>::value ? abi::number::signed_integer
                                                                                   : abi::number::unsigned_integer> {};
 
 /// Clang drops an unused result only if it passes through no variable.
