@@ -2,6 +2,8 @@ find_package(doctest CONFIG REQUIRED)
 
 add_library(doctest_main OBJECT doctest_main.cpp)
 target_link_libraries(doctest_main PUBLIC doctest::doctest warpcheck_warnings)
+# Under Clang, doctest includes a header that libstdc++ warns of.
+target_compile_options(doctest_main PUBLIC $<$<CXX_COMPILER_ID:Clang>:-Wno-cpp>)
 
 # Parts of the simulator and the driver, by themselves.
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)

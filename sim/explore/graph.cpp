@@ -5,9 +5,10 @@
 #include <array>
 
 namespace warpcheck::explore {
-namespace {
 
 using Kind = Step::Kind;
+
+namespace {
 
 memory_order order_of(const Event& event) {
   const Step& step = event.node->step;
