@@ -49,6 +49,7 @@ target_link_libraries(other_kernel_tests PRIVATE doctest_main other_checked)
 add_test(NAME kernels.${other_parallel} COMMAND other_kernel_tests)
 
 set(WARPCHECK_LITMUS "" CACHE PATH "A folder of litmus suites, each with an expected.csv")
+set(WARPCHECK_NVCC_HOST /usr/bin/g++ CACHE FILEPATH "The tests' host compiler for nvcc, which refuses GCC 16")
 
 # The command line, as a user meets it.
 file(GLOB command_sources CONFIGURE_DEPENDS command_line/*.cpp)
@@ -64,6 +65,9 @@ foreach(source IN LISTS command_sources)
   get_filename_component(name ${source} NAME_WE)
   if(NOT name STREQUAL "harness")
     add_test(NAME command_line.${name} COMMAND command_line_tests --source-file=*/${name}.cpp)
-    set_tests_properties(command_line.${name} PROPERTIES ENVIRONMENT WARPCHECK_CACHE=${CMAKE_CURRENT_BINARY_DIR}/cache)
+    set_tests_properties(command_line.${name} PROPERTIES
+      ENVIRONMENT "WARPCHECK_CACHE=${CMAKE_CURRENT_BINARY_DIR}/cache;NVCC_CCBIN=${WARPCHECK_NVCC_HOST}")
   endif()
 endforeach()
+# The longest start first.
+set_tests_properties(command_line.programs command_line.mutation command_line.installation PROPERTIES COST 100)
