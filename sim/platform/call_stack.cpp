@@ -57,6 +57,9 @@ bool is_user_file(std::string_view path) {
 
 /// The simulator and the system's libraries may come with line tables too.
 bool is_user_image(std::string_view path) {
+  // A compiler outside /usr keeps its libraries with it.
+  constexpr std::array kCompilerLibraries{"/libstdc++.so", "/libgcc_s.so", "/libgomp.so", "/libatomic.so"};
+  if (std::ranges::any_of(kCompilerLibraries, [&](const char* name) { return path.contains(name); })) return false;
   Dl_info own{};
   dladdr(reinterpret_cast<void*>(&is_user_image), &own);
   return path != own.dli_fname && std::ranges::none_of(std::array{"/lib/", "/lib64/", "/usr/lib/", "/usr/lib64/"},
