@@ -5,9 +5,6 @@
 #include <array>
 
 namespace warpcheck::explore {
-
-using Kind = Step::Kind;
-
 namespace {
 
 memory_order order_of(const Event& event) {

@@ -6,6 +6,8 @@
 
 namespace warpcheck::explore {
 
+using Kind = Step::Kind;
+
 using EventId = std::size_t;
 inline constexpr EventId kNoEvent = max_events;
 

@@ -8,8 +8,6 @@
 
 namespace warpcheck::explore {
 
-using Kind = Step::Kind;
-
 class Search::Walker {
  public:
   explicit Walker(Search& search)

@@ -26,10 +26,11 @@ WARPCHECK_INLINE lane_mask after(lane_mask lanes, unsigned skipped) {
 template <class T>
 WARPCHECK_INLINE T from_lane(lane_mask lanes, T value, unsigned source) {
   std::uint64_t words[(sizeof(T) + 7) / 8] = {};
-  __builtin_memcpy(words, &value, sizeof value);
+  // Both copies stay on the stack, so the parentheses keep library_calls.h from making hooks of them.
+  (__builtin_memcpy)(words, &value, sizeof value);
   for (std::uint64_t& word : words)
     word = warpcheck::abi::warp_collective(warp_operation::shuffle, lanes, word, source, warpSize);
-  __builtin_memcpy(static_cast<void*>(&value), words, sizeof value);
+  (__builtin_memcpy)(static_cast<void*>(&value), words, sizeof value);
   return value;
 }
 
