@@ -7,7 +7,8 @@ target_compile_options(doctest_main PUBLIC $<$<CXX_COMPILER_ID:Clang>:-Wno-cpp>)
 
 # Parts of the simulator and the driver, by themselves.
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
-add_executable(unit_tests ${unit_sources} ../sim/order/clock.cpp)
+add_executable(unit_tests ${unit_sources} ../sim/order/clock.cpp ../sim/platform/small_objects.cpp
+  ../sim/platform/virtual_memory.cpp)
 target_link_libraries(unit_tests PRIVATE doctest_main warpcheck_driver)
 warpcheck_unite_folders(unit_tests)
 add_test(NAME unit COMMAND unit_tests)

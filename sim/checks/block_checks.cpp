@@ -27,7 +27,6 @@ void BlockChecks::begin(TaskChecks& task, Block& block) {
     next_node_ = 0;
     tallies_.clear();
     hot_word_ = {};
-    recent_publication_ = {};
   }
   hot_word_.pc = 0;
   last_together_ = {};

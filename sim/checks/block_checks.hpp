@@ -377,7 +377,6 @@ class alignas(kCacheLine) BlockChecks final : public BlockObserver {
   std::array<std::uint32_t, 256> deferred_filter_{};
 
   std::unordered_map<Offset, Publication> shared_publications_;
-  std::pair<Offset, Publication*> recent_publication_{};
 
   /// Enough for every thread of a block to keep its last few.
   static constexpr std::size_t kObservations = 4096;

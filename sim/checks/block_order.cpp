@@ -2,12 +2,15 @@
 
 namespace warpcheck::sim {
 
+void Release::complete() {
+  if (std::exchange(is_complete_, true)) return;
+  known_.clock.extend(thread_key(last_.block, last_.thread), until());
+  known_.clock.extend(block_key(last_.block), phase_start_);
+  if (warp_floor_ > phase_start_) known_.clock.extend(warp_key(last_.block, warp_), warp_floor_);
+}
+
 void Release::offer(Publication& publication, const Seat& writer, scope write_reach, SiteId write) {
-  if (!std::exchange(is_complete_, true)) {
-    known_.clock.extend(thread_key(last_.block, last_.thread), last_.time + 1);
-    known_.clock.extend(block_key(last_.block), phase_start_);
-    if (warp_floor_ > phase_start_) known_.clock.extend(warp_key(last_.block, warp_), warp_floor_);
-  }
+  complete();
   publication.offer(known_, writer, std::min(reach_, write_reach), write_reach <= reach_ ? write : site_);
 }
 
@@ -17,7 +20,7 @@ void BlockOrder::begin(const Task& task, const Block& block, const ordering_rule
   rules_ = &rules;
   serial_ = task.first_serial + static_cast<Serial>(block.number);
   shared_base_ += Record{latest_ + 1} << kTickShift;
-  released_until_ = 0;
+  released_until_ = offered_until_ = 0;
   has_private_knowledge_ = ran_out_of_serials_ = false;
   known_ = {task.before, {}};
   if (std::exchange(has_synchronized_, false) || threads_.size() != block.threads.size()) {
@@ -239,18 +242,20 @@ void BlockOrder::read(Offset offset, const Publication* publication, const Meani
 
 void BlockOrder::write(Offset offset, Publication& publication, const Meaning& meaning, SiteId site) {
   const Seat writer = seat_of(now());
-  publication.prune([](Serial block) { return history.has_finished(block); });
+  publication.prune(serial_, [](Serial block) { return history.has_finished(block); });
+  const auto offer = [&](Release& released) {
+    released.offer(publication, writer, meaning.reach, site);
+    offered_until_ = std::max(offered_until_, released.until());
+  };
   if (meaning.releases) {
     Release released = release(meaning.reach, site);
-    released.offer(publication, writer, meaning.reach, site);
+    offer(released);
     if (rules_->release_covers_later_stores) sync(thread_).last_release_store.emplace(offset, std::move(released));
     return;
   }
   ThreadSync& state = sync(thread_);
-  for (Release& fence : state.fences) fence.offer(publication, writer, meaning.reach, site);
-  if (state.last_release_store && state.last_release_store->first == offset) {
-    state.last_release_store->second.offer(publication, writer, meaning.reach, site);
-  }
+  for (Release& fence : state.fences) offer(fence);
+  if (state.last_release_store && state.last_release_store->first == offset) offer(state.last_release_store->second);
 }
 
 }  // namespace warpcheck::sim

@@ -45,9 +45,13 @@ class Release {
   /// Offers it through a write of the given reach.
   void offer(Publication& publication, const Seat& writer, scope write_reach, SiteId write);
   [[nodiscard]] scope reach() const { return reach_; }
+  /// It covers none of its block's events from this time on, unless an earlier offer did.
+  [[nodiscard]] Time until() const { return last_.time + 1; }
 
  private:
-  // Many fences only acquire, so the thread's own events join the clock when it is first offered.
+  /// Many fences only acquire, so the thread's own events join the clock when it is first offered.
+  void complete();
+
   Knowledge known_;
   bool is_complete_ = false;
   Epoch last_;
@@ -74,8 +78,8 @@ struct ThreadSync {
 class BlockOrder {
  public:
   void begin(const Task& task, const Block& block, const ordering_rules& rules);
-  /// From here on the block's unreleased accesses are dead ends.
-  void mark_finished() const { history.update(serial_, released_until_, true); }
+  /// From here on, those of the block's accesses that no write has offered are dead ends.
+  void mark_finished() const { history.update(serial_, offered_until_, true); }
   /// All that the block's threads have come to know.
   [[nodiscard]] Clock learned() const;
   void drop_clocks();
@@ -180,6 +184,7 @@ class BlockOrder {
   Time phase_start_ = 0;
   Time latest_ = 0;
   Time released_until_ = 0;
+  Time offered_until_ = 0;
   bool has_private_knowledge_ = false;
   bool has_synchronized_ = false;  ///< other than by barriers
   bool ran_out_of_serials_ = false;

@@ -1,10 +1,8 @@
 #pragma once
 
 #include <array>
-#include <mutex>
-#include <thread>
+#include <atomic>
 #include <unordered_map>
-#include <utility>
 #include <vector>
 
 #include "sim/order/knowledge.hpp"
@@ -16,50 +14,37 @@ namespace warpcheck::sim {
 class Publications {
  public:
   /// A trial works on a table of its own, which copies entries from `parent` as it meets them.
-  explicit Publications(const Publications* parent = nullptr) : parent_(parent) {}
+  explicit Publications(const Publications* parent) : parent_(parent), at_hand_(parent == nullptr ? kAtHand : 1) {}
 
   Publication& at(Offset offset) {
-    if (!is_used_.load(std::memory_order_relaxed)) is_used_ = true;
-    Shard& shard = shards_.at(shard_of(offset));
-    const std::scoped_lock lock(shard.lock);
-    const auto [entry, is_new] = shard.entries.try_emplace(offset);
-    if (is_new && parent_ != nullptr) {
-      const auto& inherited = parent_->shards_.at(shard_of(offset)).entries;
-      if (const auto found = inherited.find(offset); found != inherited.end()) entry->second = found->second;
-    }
-    return entry->second;
+    Entry* entry = at_hand(offset).load(std::memory_order_acquire);
+    return (entry != nullptr && entry->first == offset ? *entry : look_up(offset)).second;
   }
-
-  void clear() {
-    if (!is_used_.exchange(false)) return;
-    std::vector<Entries> dropped;
-    std::size_t count = 0;
-    for (Shard& shard : shards_) {
-      count += shard.entries.size();
-      if (!shard.entries.empty()) dropped.push_back(std::exchange(shard.entries, {}));
-    }
-    // Freeing the clocks of thousands of locks takes one core as long as it took all of them to run the launch.
-    constexpr std::size_t kWorthAThread = 1024;
-    if (count >= kWorthAThread) std::thread([freed = std::move(dropped)] {}).detach();
-  }
+  /// `cores` is as for `run_in_background`.
+  void clear(unsigned cores);
 
  private:
   using Entries = std::unordered_map<Offset, Publication>;
+  using Entry = Entries::value_type;
   static constexpr std::size_t kShards = 251;
-  static std::size_t shard_of(Offset offset) { return offset % kShards; }
-
+  static constexpr std::size_t kAtHand = 1U << 15U;
   struct alignas(kCacheLine) Shard {
     SpinLock lock;
     Entries entries;
   };
+
+  std::atomic<Entry*>& at_hand(Offset offset) {
+    return at_hand_[(offset / 4 + (offset >> 17U) * 4099) & (at_hand_.size() - 1)];
+  }
+  Entry& look_up(Offset offset);
+
   const Publications* parent_;
+  /// Taking a shard's lock would fetch its line from another core.
+  std::vector<std::atomic<Entry*>> at_hand_;
   std::atomic<bool> is_used_{false};
   std::array<Shard, kShards> shards_;
 };
 
-inline Publications& global_publications() {
-  static auto* const table = new Publications;
-  return *table;
-}
+Publications& global_publications();
 
 }  // namespace warpcheck::sim

@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <memory>
 #include <mutex>
 #include <span>
 
+#include "sim/engine/parallel.hpp"
 #include "sim/platform/virtual_memory.hpp"
 
 namespace warpcheck::sim {
@@ -83,6 +85,18 @@ void for_each_region(Offset offset, std::size_t size, Visit visit) {
     visit(plane_entry(plane, word_cell(offset)), words * sizeof(Record));
     visit(plane_entry(plane, byte_cell(offset)), words * kWordSize * sizeof(Record));
   }
+}
+
+void map_in_background(void* begin, std::size_t size, unsigned cores) {
+  const auto first = reinterpret_cast<std::uintptr_t>(begin);
+  const std::uintptr_t end = first + size;
+  const auto next = std::make_shared<std::atomic<std::uintptr_t>>(first / kHugePage * kHugePage);
+  run_in_background(cores, static_cast<unsigned>(std::min<std::size_t>(cores - 1, size / kHugePage)), [=] {
+    for (std::uintptr_t page = next->fetch_add(kHugePage); page < end; page = next->fetch_add(kHugePage)) {
+      const std::uintptr_t from = std::max(page, first);
+      map_pages(reinterpret_cast<void*>(from), std::min(page + kHugePage, end) - from);
+    }
+  });
 }
 
 }  // namespace

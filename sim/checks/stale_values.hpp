@@ -6,10 +6,12 @@
 
 #include <warpcheck/model.hpp>
 
+#include <boost/container_hash/hash.hpp>
+
 #include <algorithm>
 #include <functional>
-#include <map>
 #include <optional>
+#include <unordered_map>
 #include <vector>
 
 #include "sim/engine/chooser.hpp"
@@ -66,7 +68,9 @@ class StaleValues {
   void drain_buffers() { drained_ = has_buffers_ ? writes_ : 0; }
 
   /// For a seq_cst operation by any thread. Forgetting every old value is more than the models demand.
-  void forget() { by_place_.clear(); }
+  void forget() {
+    if (!by_place_.empty()) by_place_ = decltype(by_place_)();
+  }
 
  private:
   /// A value that no atomic left there starts the history again.
@@ -79,7 +83,7 @@ class StaleValues {
   bool has_buffers_;
   std::uint64_t writes_ = 0;
   std::uint64_t drained_ = 0;
-  std::map<Place, std::vector<Version>> by_place_;
+  std::unordered_map<Place, std::vector<Version>, boost::hash<Place>> by_place_;
 };
 
 }  // namespace warpcheck::sim

@@ -35,10 +35,7 @@ bool BlockChecks::prepare_strong(Offset offset, std::size_t size, Pc pc, Access 
 }
 
 Publication& BlockChecks::publication_at(Offset offset) {
-  if (space_of(offset) == Space::shared) return shared_publications_[offset];
-  auto& [known, publication] = recent_publication_;
-  if (std::exchange(known, offset) != offset || !runs_on_worker()) publication = &task_->publications().at(offset);
-  return *publication;
+  return space_of(offset) == Space::shared ? shared_publications_[offset] : task_->publications().at(offset);
 }
 
 void BlockChecks::record_strong(const Event& event, Cell cell, bool writes) {

@@ -7,6 +7,8 @@
 #include <span>
 #include <utility>
 
+#include "sim/platform/small_objects.hpp"
+
 namespace warpcheck::sim {
 
 /// A vector clock: for each key, the time below which its events are known. Immutable and structurally shared (a
@@ -67,6 +69,12 @@ class Clock {
     mutable std::atomic<std::uint32_t> references{0};
     /// Of a link, the same clock as a tree, once that has been needed.
     mutable std::atomic<const Node*> flat{nullptr};
+
+    static void* operator new(std::size_t /*size*/) {
+      static_assert(sizeof(Node) <= kSmallObjectSize);
+      return allocate_small_object();
+    }
+    static void operator delete(void* node) { free_small_object(node); }
 
     [[nodiscard]] const Node* tree() const { return links > 0 ? end_of_chain : this; }
     static void destroy(const Node* node);

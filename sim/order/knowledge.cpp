@@ -1,6 +1,7 @@
 #include "sim/order/knowledge.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace warpcheck::sim {
 
@@ -32,8 +33,11 @@ void Publication::offer(const Knowledge& released, const Seat& writer, scope rea
     to_system_.join(released.clock);
     return;
   }
-  auto local = std::ranges::lower_bound(local_, writer, {}, &LocalOffer::writer);
-  if (local == local_.end() || local->writer != writer) local = local_.insert(local, {writer, {}, {}});
+  constexpr std::uint32_t kManyOffers = 1024;
+  if (!is_busy() && ++offers_ == kManyOffers) become_busy();
+  LocalOffers& offers = local_to(writer.block);
+  auto local = std::ranges::lower_bound(offers, writer, {}, &LocalOffer::writer);
+  if (local == offers.end() || local->writer != writer) local = offers.insert(local, {writer, {}, {}});
   if (reach >= scope::block) {
     local->to_block.join(released.clock);
   } else {
@@ -51,11 +55,17 @@ void Publication::offer(const Knowledge& released, const Seat& writer, scope rea
   }
 }
 
-void Publication::prune(bool (*has_finished)(Serial)) {
+void Publication::become_busy() {
+  busy_local_.resize(kBuckets);
+  for (LocalOffer& offer : std::exchange(local_, {})) local_to(offer.writer.block).push_back(std::move(offer));
+}
+
+void Publication::prune(Serial writer, bool (*has_finished)(Serial)) {
+  LocalOffers& offers = local_to(writer);
   // A grid barrier keeps thousands of writers alive: sweep only when the list is about to grow.
-  if (local_.size() < local_.capacity()) return;
+  if (offers.size() < offers.capacity()) return;
   const auto is_dead = [&](const LocalOffer& offer) { return has_finished(offer.writer.block); };
-  local_.erase(std::remove_if(local_.begin(), local_.end(), is_dead), local_.end());
+  offers.erase(std::remove_if(offers.begin(), offers.end(), is_dead), offers.end());
 }
 
 Observed Publication::observe(const Seat& reader, scope reach, SiteId read, bool is_in_shared) const {
@@ -75,8 +85,9 @@ Observed Publication::observe(const Seat& reader, scope reach, SiteId read, bool
   // In shared memory every offer is a local one too.
   if (!is_in_shared) take(to_device_, scope::device);
   const auto block_of = [](const LocalOffer& offer) { return offer.writer.block; };
-  for (auto offer = std::ranges::lower_bound(local_, reader.block, {}, block_of);
-       offer != local_.end() && offer->writer.block == reader.block; ++offer) {
+  const LocalOffers& offers = local_to(reader.block);
+  for (auto offer = std::ranges::lower_bound(offers, reader.block, {}, block_of);
+       offer != offers.end() && offer->writer.block == reader.block; ++offer) {
     const scope distance = offer->writer.distance_to(reader);
     take(offer->to_block, distance);
     if (distance == scope::warp) take(offer->to_warp, distance);

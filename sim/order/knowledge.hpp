@@ -5,10 +5,12 @@
 
 #include <array>
 #include <compare>
+#include <vector>
 
 #include "sim/memory/arena.hpp"
 #include "sim/order/keys.hpp"
 #include "sim/order/site.hpp"
+#include "sim/platform/spin.hpp"
 
 namespace warpcheck::sim {
 
@@ -69,8 +71,10 @@ class Publication {
  public:
   /// Offers `released` to the threads within `reach` of `writer`. `limiter` is the site that set that reach.
   void offer(const Knowledge& released, const Seat& writer, scope reach, SiteId limiter);
-  /// Drops the offers to blocks that can no longer read.
-  void prune(bool (*has_finished)(Serial));
+  /// Makes room for an offer by this block, by dropping those to blocks that can no longer read.
+  void prune(Serial writer, bool (*has_finished)(Serial));
+  /// Many releases have gone through it, and its clock may be large.
+  [[nodiscard]] bool is_busy() const { return !busy_local_.empty(); }
   [[nodiscard]] Observed observe(const Seat& reader, scope reach, SiteId read, bool is_in_shared) const;
 
  private:
@@ -79,7 +83,24 @@ class Publication {
     Clock to_warp, to_block;
   };
 
-  boost::container::small_vector<LocalOffer, 1> local_;  ///< sorted by writer
+  /// Sorted by writer.
+  using LocalOffers = boost::container::small_vector<LocalOffer, 1>;
+  struct alignas(kCacheLine) Bucket {
+    LocalOffers offers;
+  };
+
+  auto& local_to(this auto& self, Serial block) {
+    // A worker takes about this many blocks in a row.
+    constexpr Serial kRun = 64;
+    return self.is_busy() ? self.busy_local_[block / kRun % kBuckets].offers : self.local_;
+  }
+  void become_busy();
+
+  static constexpr std::size_t kBuckets = 64;
+  LocalOffers local_;
+  /// Takes the place of `local_` once there have been many offers, so that each stays in its own core's cache.
+  std::vector<Bucket> busy_local_;
+  std::uint32_t offers_ = 0;
   Clock to_device_;
   Clock to_system_;
   SiteId device_limiter_ = 0;

@@ -3,14 +3,10 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include <algorithm>
-#include <atomic>
 #include <cerrno>
 #include <cstring>
-#include <memory>
 #include <span>
 #include <system_error>
-#include <thread>
 
 #ifdef __APPLE__
 #include <dlfcn.h>
@@ -70,7 +66,7 @@ void zero_pages(void* begin, std::size_t size) {
 #ifdef __APPLE__
 
 void prefer_huge_pages(void* /*begin*/, std::size_t /*size*/) {}
-void map_in_background(void* /*begin*/, std::size_t /*size*/, unsigned /*cores*/) {}
+void map_pages(void* /*begin*/, std::size_t /*size*/) {}
 
 ImageSection image_section_of(std::uintptr_t address) {
   Dl_info image{};
@@ -84,19 +80,9 @@ void prefer_huge_pages(void* begin, std::size_t size) {
   madvise(pages.data(), pages.size(), MADV_HUGEPAGE);
 }
 
-void map_in_background(void* begin, std::size_t size, unsigned cores) {
+void map_pages(void* begin, std::size_t size) {
   const std::span<std::byte> pages = whole_pages(begin, size);
-  const auto first = reinterpret_cast<std::uintptr_t>(pages.data());
-  const std::uintptr_t end = first + pages.size();
-  const auto next = std::make_shared<std::atomic<std::uintptr_t> >(first / kHugePage * kHugePage);
-  for (std::size_t helper = 1; helper < std::min<std::size_t>(cores, 1 + size / kHugePage); ++helper) {
-    std::thread([=] {
-      for (std::uintptr_t page = next->fetch_add(kHugePage); page < end; page = next->fetch_add(kHugePage)) {
-        const std::uintptr_t from = std::max(page, first);
-        madvise(reinterpret_cast<void*>(from), std::min(page + kHugePage, end) - from, MADV_POPULATE_WRITE);
-      }
-    }).detach();
-  }
+  madvise(pages.data(), pages.size(), MADV_POPULATE_WRITE);
 }
 
 ImageSection image_section_of(std::uintptr_t address) {

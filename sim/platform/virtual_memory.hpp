@@ -12,9 +12,8 @@ std::byte* reserve_pages(std::size_t size, std::uintptr_t fixed_address = 0);
 /// Zeroes a range, handing its whole pages back to the system.
 void zero_pages(void* begin, std::size_t size);
 void prefer_huge_pages(void* begin, std::size_t size);
-
-/// Has all cores but the caller's give memory to a range, which may be in use meanwhile.
-void map_in_background(void* begin, std::size_t size, unsigned cores);
+/// Gives memory to a range, which may be in use meanwhile.
+void map_pages(void* begin, std::size_t size);
 
 bool is_mapped(std::uintptr_t address);
 

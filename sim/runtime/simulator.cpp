@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include "sim/diff/comparison.hpp"
+#include "sim/engine/parallel.hpp"
+#include "sim/platform/cores.hpp"
 
 namespace warpcheck::sim {
 
@@ -31,6 +33,11 @@ CheckSettings Simulator::check_settings(const RunSettings& settings) const {
           options_.debugs};
 }
 
+unsigned Simulator::background_cores() const {
+  // A process that forks can have no other thread.
+  return options_.explores ? 1 : cores_for(settings_.jobs);
+}
+
 bool Simulator::selects(const std::string& kernel) {
   reporter_.count_launch();
   const bool matches = !kernel_filter_ || std::regex_search(kernel, *kernel_filter_);
@@ -57,6 +64,11 @@ void* Simulator::allocate(std::size_t size, MemoryKind kind, const CallStack& wh
   const Allocation* made = allocations().allocate(size, kind, where, name);
   if (made == nullptr) return nullptr;
   if (size <= kLargestDenseBuffer) use_huge_pages(made->offset, size);
+  // A large buffer foretells a large launch, and other cores can start their threads while the host fills it.
+  constexpr std::size_t kLargeBuffer = std::size_t{1} << 18U;
+  static constinit bool has_started_cores = false;
+  if (size >= kLargeBuffer && !std::exchange(has_started_cores, true))
+    run_in_background(background_cores(), background_cores() - 1, [] {});
   return address_of(made->offset);
 }
 

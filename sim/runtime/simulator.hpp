@@ -49,6 +49,8 @@ class Simulator {
   /// For a language whose default is not `ptx`. The command line overrides it.
   void prefer_model(const model& preferred);
   [[nodiscard]] CheckSettings check_settings(const RunSettings& settings) const;
+  /// The cores over which it may spread work between launches, the caller's among them.
+  [[nodiscard]] unsigned background_cores() const;
   /// Whether the findings of lambda launches count for the process even if the program reads them.
   [[nodiscard]] bool reports_every_launch() const { return !options_.command.empty() || reporter_.writes_files(); }
   /// Counts a launch, and says whether `--kernel` and `--launches` let it be checked.

@@ -6,6 +6,7 @@
 #include "sim/checks/access_set.hpp"
 #include "sim/checks/publications.hpp"
 #include "sim/runtime/device_library.hpp"
+#include "sim/runtime/simulator.hpp"
 
 namespace warpcheck::sim {
 
@@ -120,7 +121,7 @@ void Streams::host_wait(const Clock& event) {
   if (!pending_.empty()) return;
   live_tasks().retire(host_clock_);
   node_pool().reclaim(live_tasks().horizon_of(host_clock_));
-  if (live_tasks().empty()) global_publications().clear();
+  if (live_tasks().empty()) global_publications().clear(simulator().background_cores());
 }
 
 bool Streams::host_query(const Clock& event) {
