@@ -3,8 +3,8 @@
 namespace warpcheck::sim {
 
 void Block::reset(abi::index3 new_shape, unsigned new_warp_size, bool may_sweep) {
-  for (const ThreadIndex index : watched) threads[index].watched = false;
-  watched.clear();
+  forget_watches();
+  may_sprint = !is_instrumented;
   live = static_cast<unsigned>(volume(new_shape));
   if (shape.x != new_shape.x || shape.y != new_shape.y || shape.z != new_shape.z || warp_size != new_warp_size) {
     shape = new_shape;

@@ -138,6 +138,8 @@ struct alignas(kCacheLine) Block {
     Pc goal = 0;  ///< where the first to get anywhere went
   } sweep;
   bool is_instrumented = true;
+  bool may_sprint = false;
+  bool observer_lags = false;  ///< a sprint has gone on from the block that the observer knows
   unsigned live = 0;
   unsigned at_barrier = 0;
   unsigned gathering = 0;
@@ -209,6 +211,10 @@ struct alignas(kCacheLine) Block {
   [[nodiscard]] unsigned lane_of(ThreadIndex thread) const { return thread & (warp_size - 1); }
   auto& recent_shared(const abi::shared_variable* variable) {
     return shared_addresses[reinterpret_cast<std::uintptr_t>(variable) / sizeof *variable % shared_addresses.size()];
+  }
+  void forget_watches() {
+    for (const ThreadIndex index : watched) threads[index].watched = false;
+    watched.clear();
   }
   Watches& watches_of(Thread& thread) {
     if (!std::exchange(thread.watched, true)) {

@@ -94,8 +94,6 @@ void Worker::step_aside(Thread& thread, Pc pc) {
 }
 
 void Worker::tick(Thread& thread, Pc pc, std::uint64_t sample) {
-  // A prime, so that the samples of a loop fall on each of its accesses in turn.
-  constexpr std::int32_t kQuantum = 1021;
   // A waiting thread that the watches miss still gives way after this many quanta: soon if it uses atomics.
   constexpr std::uint32_t kPollerTicks = 256;
   constexpr std::uint32_t kPlainTicks = 16384;
@@ -156,17 +154,35 @@ void Worker::abandon_launch() {
   }
   next->fiber.stack_low = stack_low;
   enter(*next, block);
-  if (!block.is_instrumented && block.sweep.is_on && thread.index == 0) {
+  if (block.may_sprint && block.sweep.is_on && block.postponed.empty()) {
     warpcheck_sprint_width = block.shape.x;
     warpcheck_running.sweep_goal = 0;
   }
 }
 
+bool Worker::sprint_into_next_block(Block& block) {
+  if (claim_.empty() || !waiting_.empty() || runnable_.size() > 1 || launch_->stopped()) return false;
+  ++finished_blocks_;
+  take_next_of_claim(block);
+  block.forget_watches();
+  block.observer_lags = progressed_ = true;
+  warpcheck_block_index = block.position;
+  warpcheck_thread_index = {};
+  beat();
+  return true;
+}
+
 void Worker::end_sprint() {
+  constexpr int kWorthStarting = 8;
   warpcheck_sprint_width = 0;
   Thread& first = *warpcheck_running.thread;
   Block& block = *first.block;
   Thread& running = block.threads[rank_in(block.shape, warpcheck_thread_index)];
+  block.may_sprint = block.observer_lags || running.index - first.index >= kWorthStarting;
+  if (std::exchange(block.observer_lags, false)) {
+    block.observer->block_ended();
+    warpcheck_running.observer = block.observer = &block.launch->observer().block_started(block);
+  }
   std::swap(running.fiber.stack_low, first.fiber.stack_low);
   enter(running, block);
 }

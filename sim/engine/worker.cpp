@@ -1,6 +1,8 @@
 // Which block a worker runs.
 #include "sim/engine/worker.hpp"
 
+#include <warpcheck/detail/direct_atomic.hpp>
+
 #include <algorithm>
 #include <deque>
 
@@ -16,6 +18,7 @@ WARPCHECK_TLS warpcheck::abi::index3 warpcheck_block_shape;
 WARPCHECK_TLS warpcheck::abi::index3 warpcheck_grid_shape;
 WARPCHECK_TLS unsigned warpcheck_warp_size;
 WARPCHECK_TLS unsigned warpcheck_sprint_width;
+WARPCHECK_TLS warpcheck::abi::direct_atomics warpcheck_direct;
 }
 
 namespace warpcheck::sim {
@@ -116,6 +119,13 @@ void Worker::start_stint() {
   stint_ = beats_often ? (count++ << 16U | index_) << 2U : kNoStint;
 }
 
+void Worker::take_next_of_claim(Block& block) {
+  const LaunchPlan& plan = launch_->plan();
+  block.number = claim_.next++;
+  block.position = block_position(plan.grid, plan.blocks, block.number);
+  events_ += volume(plan.block);
+}
+
 bool Worker::admit() {
   // A short stint lets the leases at the edges of a claim lapse before the next worker comes to them.
   constexpr std::uint64_t kThreadsPerStint = 2048;
@@ -136,13 +146,11 @@ bool Worker::admit() {
 
   block->launch = launch_;
   block->worker = this;
-  block->number = claim_.next++;
-  block->position = block_position(plan.grid, plan.blocks, block->number);
+  take_next_of_claim(*block);
   block->is_instrumented = plan.kernel.instrumented;
   block->reset(plan.block, plan.device->warp_size, chooser_ == nullptr);
   block->observer = &launch_->observer().block_started(*block);
   runnable_.push_back(block);
-  events_ += block->live;
   return true;
 }
 
@@ -164,7 +172,16 @@ void Worker::resume(Block& block) {
   warpcheck_running.stack_span = Fiber::kStackSize;
   warpcheck_running.stint = stint();
   block.end_routine();
+  if (!block.is_instrumented && chooser_ == nullptr) {
+    static_assert(abi::direct_atomics::shared_size == kSlotSize);
+    warpcheck_direct = {.shared = kArenaBase + block.slot,
+                        .global = kArenaBase + kGlobalStart,
+                        .global_size = kArenaSize - kGlobalStart,
+                        .allowance = kQuantum,
+                        .has_company = launch_->plan().workers > 1};
+  }
   switch_from(&home_, next_thread(block));
+  if (warpcheck_direct.shared != 0 && std::exchange(warpcheck_direct, {}).allowance != kQuantum) progressed_ = true;
   warpcheck_running = {.stored = warpcheck_running.stored};
   beat();
 }

@@ -15,6 +15,9 @@ namespace warpcheck::sim {
 /// Runs blocks on one core. A thread runs until it exits or has to wait; only then does it cost a fiber.
 class alignas(kCacheLine) Worker {
  public:
+  /// The accesses between two ticks. A prime, so that the samples of a loop fall on each of its accesses in turn.
+  static constexpr std::int32_t kQuantum = 1021;
+
   Worker();
 
   // For the launch.
@@ -76,6 +79,8 @@ class alignas(kCacheLine) Worker {
   static std::uint64_t sweep_on();
   /// A kernel without hooks goes from thread to thread by itself, until one needs the engine. This finds that one.
   static void end_sprint();
+  /// The last thread of a sprint has ended. True if the caller has become the first of another block.
+  bool sprint_into_next_block(Block& block);
   std::uint64_t warp_collective(Thread& thread, Pc pc, abi::warp_operation op, abi::lane_mask mask) noexcept;
   /// Under lock step, waits for the lanes that are behind. With `orders`, those that go on together synchronize.
   void keep_step(Thread& thread, Pc pc, bool orders);
@@ -85,6 +90,7 @@ class alignas(kCacheLine) Worker {
   // worker.cpp: which block runs.
   void move_to_this_thread();
   void start_stint();
+  void take_next_of_claim(Block& block);
   bool admit();
   void run_round();
   void resume(Block& block);

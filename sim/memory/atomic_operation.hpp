@@ -1,7 +1,7 @@
-// What each atomic computes, as NVIDIA hardware does it.
+// An atomic with its operands, and the memory that it acts on.
 #pragma once
 
-#include <warpcheck/detail/abi.hpp>
+#include <warpcheck/detail/atomic_result.hpp>
 
 #include <algorithm>
 #include <bit>
@@ -31,56 +31,19 @@ class AtomicOperation {
   [[nodiscard]] std::uint64_t expected() const { return expected_; }
   [[nodiscard]] std::uint64_t truncated(std::uint64_t bits) const { return low_bytes(bits, size()); }
   [[nodiscard]] abi::atomic_form form() const { return form_; }
-  [[nodiscard]] abi::operation op() const { return static_cast<abi::operation>(field(0, 4)); }
-  [[nodiscard]] std::size_t size() const { return field(9, 4); }
-  [[nodiscard]] abi::number type() const { return static_cast<abi::number>(field(16, 3)); }
-  [[nodiscard]] memory_order order_on_failure() const { return static_cast<memory_order>(field(19, 3)); }
+  [[nodiscard]] abi::operation op() const { return abi::operation_of(form_); }
+  [[nodiscard]] std::size_t size() const { return abi::size_of(form_); }
+  [[nodiscard]] abi::number type() const { return abi::type_of(form_); }
+  [[nodiscard]] memory_order order_on_failure() const { return static_cast<memory_order>(abi::field_of(form_, 19, 3)); }
 
-  /// Whether it writes a location that holds `found`. A compare-and-swap that fails only reads.
-  [[nodiscard]] bool writes_over(std::uint64_t found) const {
-    return op() == abi::operation::compare_exchange ? found == expected_ : op() != abi::operation::load;
-  }
-
-  /// The value that it writes. Bits beyond its size are ignored.
+  [[nodiscard]] bool writes_over(std::uint64_t found) const { return abi::writes_over(form_, found, expected_); }
   [[nodiscard, gnu::always_inline]] std::uint64_t apply(std::uint64_t found, Space space) const {
-    if (op() != abi::operation::add) return apply_any(found, space);
-    if (type() < abi::number::floating) return found + operand_;
-    if (type() == abi::number::floating && size() == sizeof(float)) {
-      // Far from the subnormals, where a GPU adds as any processor does.
-      const float sum = std::bit_cast<float>(static_cast<std::uint32_t>(found)) +
-                        std::bit_cast<float>(static_cast<std::uint32_t>(operand_));
-      if (__builtin_fabsf(sum) > 0x1p-100F) return std::bit_cast<std::uint32_t>(sum);
-    }
-    return apply_to_real(found, space);
+    return abi::value_written(form_, found, operand_, space == Space::shared);
   }
   /// Performs it on memory that the simulator does not watch, and returns the value found.
   std::uint64_t perform_unchecked(void* address, Space space) const;
 
  private:
-  [[nodiscard]] std::uint64_t apply_any(std::uint64_t found, Space space) const {
-    if (op() <= abi::operation::compare_exchange) return operand_;
-    if (type() >= abi::number::floating) return apply_to_real(found, space);
-    switch (op()) {
-      case abi::operation::sub: return found - operand_;
-      case abi::operation::min: return is_less(operand_, found) ? operand_ : found;
-      case abi::operation::max: return is_less(found, operand_) ? operand_ : found;
-      case abi::operation::inc: return found >= operand_ ? 0 : found + 1;
-      case abi::operation::dec: return found == 0 || found > operand_ ? operand_ : found - 1;
-      case abi::operation::bit_and: return found & operand_;
-      case abi::operation::bit_or: return found | operand_;
-      default: return found ^ operand_;
-    }
-  }
-
-  [[nodiscard]] unsigned field(unsigned shift, unsigned bits) const {
-    return static_cast<unsigned>(form_) >> shift & ((1U << bits) - 1);
-  }
-  [[nodiscard]] bool is_less(std::uint64_t left, std::uint64_t right) const {
-    const std::uint64_t sign = type() == abi::number::signed_integer ? std::uint64_t{1} << (8 * size() - 1) : 0;
-    return (left ^ sign) < (right ^ sign);
-  }
-  [[nodiscard]] std::uint64_t apply_to_real(std::uint64_t found, Space space) const;
-
   abi::atomic_form form_;
   std::uint64_t operand_;
   std::uint64_t expected_;

@@ -35,6 +35,10 @@ void on_hooks_loaded(const char* build) noexcept {
 }
 
 void on_thread_exit() noexcept {
+  if (warpcheck_sprint_width != 0) {
+    Block& block = *warpcheck_running.thread->block;
+    if (block.worker->sprint_into_next_block(block)) return;
+  }
   Thread& thread = *current_thread();
   warpcheck_running.tracer != nullptr ? warpcheck_running.tracer->end_thread()
                                       : thread.block->worker->end_thread(thread);

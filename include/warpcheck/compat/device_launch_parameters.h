@@ -19,7 +19,7 @@ struct built_in_size {
 
 #define WARPCHECK_QUOTE(text) #text
 #define WARPCHECK_LINK_NAME(prefix, name) __asm__(WARPCHECK_QUOTE(prefix) name)
-extern WARPCHECK_BUILT_IN uint3 threadIdx WARPCHECK_LINK_NAME(__USER_LABEL_PREFIX__, "warpcheck_thread_index");
+extern WARPCHECK_THREAD_BUILT_IN uint3 threadIdx WARPCHECK_LINK_NAME(__USER_LABEL_PREFIX__, "warpcheck_thread_index");
 extern WARPCHECK_BUILT_IN uint3 blockIdx WARPCHECK_LINK_NAME(__USER_LABEL_PREFIX__, "warpcheck_block_index");
 extern WARPCHECK_BUILT_IN warpcheck::cuda::built_in_size blockDim WARPCHECK_LINK_NAME(__USER_LABEL_PREFIX__,
                                                                                       "warpcheck_block_shape");

@@ -33,13 +33,13 @@ WARPCHECK_INLINE int __syncthreads_or(int vote) { return __syncthreads_count(vot
 WARPCHECK_INLINE int __syncthreads_and(int vote) { return __syncthreads_count(!vote) == 0; }
 
 WARPCHECK_INLINE void __threadfence_block() {
-  warpcheck::abi::fence(warpcheck::memory_order::seq_cst, warpcheck::scope::block);
+  warpcheck::detail::fence(warpcheck::memory_order::seq_cst, warpcheck::scope::block);
 }
 WARPCHECK_INLINE void __threadfence() {
-  warpcheck::abi::fence(warpcheck::memory_order::seq_cst, warpcheck::scope::device);
+  warpcheck::detail::fence(warpcheck::memory_order::seq_cst, warpcheck::scope::device);
 }
 WARPCHECK_INLINE void __threadfence_system() {
-  warpcheck::abi::fence(warpcheck::memory_order::seq_cst, warpcheck::scope::system);
+  warpcheck::detail::fence(warpcheck::memory_order::seq_cst, warpcheck::scope::system);
 }
 
 WARPCHECK_INLINE warpcheck::cuda::mask_type __activemask() {

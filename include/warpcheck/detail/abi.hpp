@@ -23,11 +23,17 @@
 #endif
 
 // A thread's indices are constant so that reading them costs no hook. An optimizer would then read them only once for
-// all the threads that `kernel_entry` runs; GCC's is kept from it by sim/cmake/instrumentation.cmake.
-#if WARPCHECK_INSTRUMENTED && !defined(WARPCHECK_RUNTIME) && !(defined(__clang__) && defined(__OPTIMIZE__))
-#define WARPCHECK_BUILT_IN const WARPCHECK_TLS
-#else
+// all the threads that `kernel_entry` runs; GCC's is kept from it by sim/cmake/instrumentation.cmake. Without hooks,
+// that is wanted for those that a whole block shares.
+#if defined(WARPCHECK_RUNTIME) || (WARPCHECK_INSTRUMENTED && defined(__clang__) && defined(__OPTIMIZE__))
 #define WARPCHECK_BUILT_IN WARPCHECK_TLS
+#else
+#define WARPCHECK_BUILT_IN const WARPCHECK_TLS
+#endif
+#if WARPCHECK_INSTRUMENTED
+#define WARPCHECK_THREAD_BUILT_IN WARPCHECK_BUILT_IN
+#else
+#define WARPCHECK_THREAD_BUILT_IN WARPCHECK_TLS
 #endif
 
 namespace warpcheck {
@@ -41,7 +47,7 @@ struct index3 {
 }  // namespace warpcheck
 
 extern "C" {
-extern WARPCHECK_API WARPCHECK_BUILT_IN warpcheck::abi::index3 warpcheck_thread_index;
+extern WARPCHECK_API WARPCHECK_THREAD_BUILT_IN warpcheck::abi::index3 warpcheck_thread_index;
 extern WARPCHECK_API WARPCHECK_BUILT_IN warpcheck::abi::index3 warpcheck_block_index;
 extern WARPCHECK_API WARPCHECK_BUILT_IN warpcheck::abi::index3 warpcheck_block_shape;
 extern WARPCHECK_API WARPCHECK_BUILT_IN warpcheck::abi::index3 warpcheck_grid_shape;
@@ -83,6 +89,15 @@ WARPCHECK_INLINE constexpr atomic_form make_form(operation op, number type, std:
                                   static_cast<unsigned>(reach) << 7U | static_cast<unsigned>(size) << 9U |
                                   static_cast<unsigned>(type) << 16U | static_cast<unsigned>(on_failure) << 19U);
 }
+
+WARPCHECK_INLINE constexpr unsigned field_of(atomic_form form, unsigned shift, unsigned bits) {
+  return static_cast<unsigned>(form) >> shift & ((1U << bits) - 1);
+}
+WARPCHECK_INLINE constexpr operation operation_of(atomic_form form) {
+  return static_cast<operation>(field_of(form, 0, 4));
+}
+WARPCHECK_INLINE constexpr std::size_t size_of(atomic_form form) { return field_of(form, 9, 4); }
+WARPCHECK_INLINE constexpr number type_of(atomic_form form) { return static_cast<number>(field_of(form, 16, 3)); }
 
 /// Performs one atomic of up to 8 bytes and returns the bits that it found.
 WARPCHECK_API std::uint64_t atomic(const volatile void* address, atomic_form form, std::uint64_t operand,
@@ -159,22 +174,19 @@ struct bound_kernel {
   bool keeps_step;  ///< it was built with a hook at each basic block
 };
 
-#if WARPCHECK_INSTRUMENTED
-#define WARPCHECK_SPRINT_ON() false
-#else
-#define WARPCHECK_SPRINT_ON() sprint_on()
-
-/// During a sprint, makes the caller the block's next thread without telling the simulator.
-WARPCHECK_INLINE bool sprint_on() {
+#if !WARPCHECK_INSTRUMENTED
+/// During a sprint, makes the caller the block's next thread without telling the simulator. `x` is the caller's own.
+WARPCHECK_INLINE bool sprint_on(unsigned& x) {
   // CUDA has other names for these variables, which the optimizer may take for other variables.
   __asm__ volatile("" ::: "memory");
   index3& own = warpcheck_thread_index;
-  if (__builtin_expect(static_cast<long>(own.x + 1 < warpcheck_sprint_width), 1) != 0) {
-    ++own.x;
+  if (__builtin_expect(static_cast<long>(++x < warpcheck_sprint_width), 1) != 0) {
+    own.x = x;
   } else if (warpcheck_sprint_width != 0 && own.y + 1 < warpcheck_block_shape.y) {
-    own = {0, own.y + 1, own.z};
+    own.x = x = 0;
+    ++own.y;
   } else if (warpcheck_sprint_width != 0 && own.z + 1 < warpcheck_block_shape.z) {
-    own = {0, 0, own.z + 1};
+    own = {x = 0, 0, own.z + 1};
   } else {
     return false;
   }
@@ -185,19 +197,33 @@ WARPCHECK_INLINE bool sprint_on() {
 
 template <class Closure>
 struct kernel_entry {
-  // Arguments reach each GPU thread as bytes: no constructor or destructor runs there. Flattening gives every access
-  // and barrier an address of its own, as inlining does on a GPU.
+  // Arguments reach each GPU thread as bytes: no constructor or destructor runs there.
+  struct alignas(Closure) bytes {
+    unsigned char contents[sizeof(Closure)];
+  };
+
+  // Flattening gives every access and barrier an address of its own, as inlining does on a GPU. It never returns: after
+  // a switch of stacks, that would be mispredicted.
   __attribute__((flatten)) static void run(const void* closure) {
-    struct alignas(Closure) bytes {
-      unsigned char contents[sizeof(Closure)];
-    };
     const bytes arguments = *static_cast<const bytes*>(closure);
-    // A return after a switch of stacks would be mispredicted.
+#if WARPCHECK_INSTRUMENTED
     for (;;) {
       bytes copy = arguments;
       (*reinterpret_cast<Closure*>(&copy))();
-      if (!WARPCHECK_SPRINT_ON()) end_thread();
+      end_thread();
     }
+#elif !defined(WARPCHECK_ON_GPU)
+    unsigned x = warpcheck_thread_index.x;
+    do {
+      bytes copy = arguments;
+      (*reinterpret_cast<Closure*>(&copy))();
+    } while (sprint_on(x));
+    end_thread();
+    // The next thread may be another block's, so the optimizer must not make this a loop.
+    void (*again)(const void*) = run;
+    __asm__("" : "+r"(again));
+    __attribute__((musttail)) return again(closure);
+#endif
   }
   static void destroy(const void* closure) { delete static_cast<const Closure*>(closure); }
 };

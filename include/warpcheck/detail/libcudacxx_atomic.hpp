@@ -73,7 +73,7 @@ class atomic : public warpcheck::detail::standard_atomic<atomic<T, Scope>, T, at
 
 WARPCHECK_INLINE void atomic_thread_fence(memory_order order, thread_scope scope = thread_scope_system) {
   using names = atomic_names<thread_scope_system>;
-  warpcheck::abi::fence(names::order_of(order), names::scope_of(scope));
+  warpcheck::detail::fence(names::order_of(order), names::scope_of(scope));
 }
 inline void atomic_signal_fence(memory_order /*order*/) {}
 

@@ -6,6 +6,15 @@
 
 #include <type_traits>
 
+#if WARPCHECK_INSTRUMENTED
+#define WARPCHECK_ATOMIC_ON(T) abi::atomic
+#define WARPCHECK_RESULT_AS(T) result<T>::of
+#else
+#include <warpcheck/detail/direct_atomic.hpp>
+#define WARPCHECK_ATOMIC_ON(T) abi::unchecked_atomic<word_of_size<sizeof(T)>>
+#define WARPCHECK_RESULT_AS(T) from_bits<T>
+#endif
+
 namespace warpcheck {
 namespace detail {
 
@@ -36,7 +45,7 @@ template <class T>
 WARPCHECK_INLINE T atomic_update(abi::operation op, const volatile T* address, T operand, memory_order order,
                                  scope reach) {
   const abi::atomic_form form = abi::make_form(op, number_of<T>::value, sizeof(T), order, reach, order);
-  return result<T>::of(abi::atomic(address, form, to_bits(operand), 0));
+  return WARPCHECK_RESULT_AS(T)(WARPCHECK_ATOMIC_ON(T)(address, form, to_bits(operand), 0));
 }
 
 template <class T>
@@ -46,8 +55,9 @@ WARPCHECK_INLINE T atomic_read(const volatile T* address, memory_order order, sc
 
 template <class T>
 WARPCHECK_INLINE void atomic_write(volatile T* address, T value, memory_order order, scope reach) {
-  abi::atomic(address, abi::make_form(abi::operation::store, number_of<T>::value, sizeof(T), order, reach, order),
-              to_bits(value), 0);
+  const abi::atomic_form form =
+      abi::make_form(abi::operation::store, number_of<T>::value, sizeof(T), order, reach, order);
+  WARPCHECK_ATOMIC_ON(T)(address, form, to_bits(value), 0);
 }
 
 /// Returns the value found, which equals `expected` bit for bit if the swap took place.
@@ -56,7 +66,15 @@ WARPCHECK_INLINE T atomic_swap_if(volatile T* address, T expected, T desired, me
                                   memory_order on_failure, scope reach) {
   const abi::atomic_form form =
       abi::make_form(abi::operation::compare_exchange, number_of<T>::value, sizeof(T), order, reach, on_failure);
-  return result<T>::of(abi::atomic(address, form, to_bits(desired), to_bits(expected)));
+  return WARPCHECK_RESULT_AS(T)(WARPCHECK_ATOMIC_ON(T)(address, form, to_bits(desired), to_bits(expected)));
+}
+
+WARPCHECK_INLINE void fence(memory_order order, scope reach) {
+#if !WARPCHECK_INSTRUMENTED
+  // With the checks off, every atomic between workers is sequentially consistent.
+  if (warpcheck_direct.shared != 0) return;
+#endif
+  abi::fence(order, reach);
 }
 
 template <class T>
@@ -66,3 +84,6 @@ WARPCHECK_INLINE T shuffle(abi::warp_operation op, abi::lane_mask mask, T value,
 
 }  // namespace detail
 }  // namespace warpcheck
+
+#undef WARPCHECK_ATOMIC_ON
+#undef WARPCHECK_RESULT_AS

@@ -23,8 +23,6 @@ WARPCHECK_INLINE abi::index3 block_shape() { return warpcheck_block_shape; }
 WARPCHECK_INLINE abi::index3 grid_shape() { return warpcheck_grid_shape; }
 WARPCHECK_INLINE unsigned warp_size() { return warpcheck_warp_size; }
 
-using abi::fence;
-
 WARPCHECK_INLINE unsigned block_barrier_count(bool vote) { return static_cast<unsigned>(abi::block_vote(vote)); }
 WARPCHECK_INLINE void block_barrier() { abi::block_barrier(); }
 WARPCHECK_INLINE void warp_barrier(abi::lane_mask mask) {

@@ -58,7 +58,7 @@ class atomic_ref : public warpcheck::detail::standard_atomic_ref<T, atomic_names
 
 WARPCHECK_INLINE void atomic_fence(memory_order order, memory_scope scope) {
   if (order != memory_order::relaxed)
-    warpcheck::abi::fence(order, atomic_names<memory_order_relaxed, memory_scope_device>::scope_of(scope));
+    warpcheck::detail::fence(order, atomic_names<memory_order_relaxed, memory_scope_device>::scope_of(scope));
 }
 
 template <class T, access::address_space Space, access::decorated = access::decorated::legacy>
