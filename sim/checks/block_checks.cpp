@@ -26,6 +26,7 @@ void BlockChecks::begin(TaskChecks& task, Block& block) {
     open_shared_.clear();
     next_node_ = 0;
     tallies_.clear();
+    known_races_ = {};
     hot_word_ = {};
   }
   hot_word_.pc = 0;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "sim/checks/block_order.hpp"
+#include "sim/checks/foresight.hpp"
 #include "sim/checks/lease.hpp"
 #include "sim/checks/shadow.hpp"
 #include "sim/checks/task_checks.hpp"
@@ -64,6 +65,8 @@ class alignas(kCacheLine) BlockChecks final : public BlockObserver {
   /// The same for a struct or a copy of whole words.
   template <Space S, Company With, bool Writes>
   bool first_range(Offset offset, std::size_t size, Pc pc);
+  /// Counts an access to a word of global memory that meets a write like the last that `repeats_known_race` met.
+  bool repeats_last_race(Offset offset, Pc pc, bool writes);
   void plain(Offset offset, std::size_t size, Pc pc, Access access);
 
   // quick_update.hpp and hot_word.cpp
@@ -205,7 +208,6 @@ class alignas(kCacheLine) BlockChecks final : public BlockObserver {
   bool first_read(Offset offset, Record mine);
   template <Space S, Company With, std::size_t Size>
   bool first_write(Offset offset, Record mine);
-  void foresee_stride(Offset offset, SiteId site);
 
   // plain_access.hpp and plain_access.cpp
   template <Space S>
@@ -357,11 +359,15 @@ class alignas(kCacheLine) BlockChecks final : public BlockObserver {
     abi::atomic_form form{};
   } hot_word_;
   Observation last_together_{};
-  /// The last first read of global memory by each of a few lines.
-  struct Stride {
-    Offset offset, step;
+  Foresight foresight_;
+  /// For reads and for writes, the last race that `repeats_known_race` counted.
+  struct KnownRace {
+    static constexpr Record kMask = ~(kThreadMask | kMarkBit);
+    Pc pc = 0;
+    Record write = 0;
+    std::size_t tally = 0;
   };
-  std::array<Stride, 16> strides_{};
+  std::array<KnownRace, 2> known_races_{};
   std::size_t unlanded_copy_size_ = 0;
 
   SetNode* global_nodes_ = node_pool().nodes();

@@ -21,7 +21,7 @@ void BlockOrder::begin(const Task& task, const Block& block, const ordering_rule
   serial_ = task.first_serial + static_cast<Serial>(block.number);
   shared_base_ += Record{latest_ + 1} << kTickShift;
   released_until_ = offered_until_ = 0;
-  has_private_knowledge_ = ran_out_of_serials_ = false;
+  has_private_knowledge_ = has_acquired_as_block_ = ran_out_of_serials_ = false;
   known_ = {task.before, {}};
   if (std::exchange(has_synchronized_, false) || threads_.size() != block.threads.size()) {
     threads_.assign(block.threads.size(), {});
@@ -41,6 +41,7 @@ Clock BlockOrder::learned() const {
 
 void BlockOrder::drop_clocks() {
   syncs_.clear();
+  known_.clock.tidy();
   known_ = {};
 }
 
@@ -153,7 +154,7 @@ void BlockOrder::barrier_passed() {
     known_.join(std::exchange(sync.acquired, {}));
     sync.lanes = {};
   }
-  has_private_knowledge_ = false;
+  if (std::exchange(has_private_knowledge_, false)) has_acquired_as_block_ = true;
   start_phase(latest_ + 1);
 }
 

@@ -141,6 +141,8 @@ class BlockOrder {
   [[nodiscard]] bool has_synchronized() const { return has_synchronized_; }
   /// Whether a barrier or a `__syncwarp` would pass acquired knowledge on.
   [[nodiscard]] bool has_private_knowledge() const { return has_private_knowledge_; }
+  /// Whether a barrier has done so.
+  [[nodiscard]] bool has_acquired_as_block() const { return has_acquired_as_block_; }
 
   void barrier_passed();
   void warp_synchronized(unsigned warp, abi::lane_mask lanes);
@@ -186,6 +188,7 @@ class BlockOrder {
   Time released_until_ = 0;
   Time offered_until_ = 0;
   bool has_private_knowledge_ = false;
+  bool has_acquired_as_block_ = false;
   bool has_synchronized_ = false;  ///< other than by barriers
   bool ran_out_of_serials_ = false;
 

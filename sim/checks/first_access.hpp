@@ -58,7 +58,10 @@ class Cells {
     __builtin_prefetch(entry(Plane::writes), 1);
   }
   /// Threads mostly take an array in order, but between their checks the processor does not fetch far enough ahead.
-  void prefetch_ahead(Plane plane) const { __builtin_prefetch(entry(plane) + kCellsAhead); }
+  template <bool ToWrite>
+  void prefetch_ahead(Plane plane) const {
+    __builtin_prefetch(entry(plane) + kCellsAhead, ToWrite ? 1 : 0);
+  }
   /// If it fails, it may have replaced some.
   template <Company With>
   [[nodiscard]] bool replace(Plane plane, const Records& found, Record record) const {
@@ -99,7 +102,7 @@ template <Space S, Company With, std::size_t Size>
   const auto record_read = [&]() __attribute__((always_inline)) {
     const auto reads = cells.load(Plane::reads);
     if (order_.is_stale(S, reads.newest())) [[likely]] {
-      if (S == Space::global) cells.prefetch_ahead(Plane::reads);
+      if (S == Space::global) cells.template prefetch_ahead<true>(Plane::reads);
       return cells.template replace<With>(Plane::reads, reads, mine);
     }
     const Record read = reads.each[0];
@@ -110,7 +113,7 @@ template <Space S, Company With, std::size_t Size>
 
   if ((state & ~kFilled) != (Cells<Size>::kGrain | kWritten)) [[unlikely]]
     return false;
-  if (S == Space::global) cells.prefetch_ahead(Plane::writes);
+  if (S == Space::global) cells.template prefetch_ahead<false>(Plane::writes);
   const auto writes = cells.load(Plane::writes);
   if (!order_.is_stale(S, writes.newest()) ||
       (writes.oldest() < order_.first_record(S) && (state & kFilled) != kFilled)) [[unlikely]]
@@ -131,8 +134,8 @@ template <Space S, Company With, std::size_t Size>
   // A locked instruction waits for its own line and for the last store's, with nothing else to do meanwhile.
   if (With == Company::others) Cells<Size>(offset + kLookAhead).prefetch_for_write();
   if (S == Space::global) {
-    cells.prefetch_ahead(Plane::writes);
-    cells.prefetch_ahead(Plane::reads);
+    cells.template prefetch_ahead<true>(Plane::writes);
+    cells.template prefetch_ahead<false>(Plane::reads);
   }
   const auto writes = cells.load(Plane::writes);
   if (!order_.is_stale(S, writes.newest()) || !cells.template replace<With>(Plane::writes, writes, mine)) [[unlikely]]
@@ -145,17 +148,13 @@ template <Space S, Company With, std::size_t Size>
   return With == Company::none || is_ready();
 }
 
-// A thread of a grid-stride loop takes steps that are too long for the processor to foresee.
-[[gnu::always_inline]] inline void BlockChecks::foresee_stride(Offset offset, SiteId site) {
-  constexpr Offset kLongStep = 1024;
-  Stride& stride = strides_[site % strides_.size()];
-  const Offset step = offset - std::exchange(stride.offset, offset);
-  if (step < kLongStep || step != std::exchange(stride.step, step)) [[likely]]
-    return;
-  const Offset ahead = offset + 6 * step;
-  __builtin_prefetch(address_of(ahead));
-  __builtin_prefetch(plane_entry(Plane::reads, word_cell(ahead)), 1);
-  __builtin_prefetch(state_entry(ahead));
+[[gnu::always_inline]] inline bool BlockChecks::repeats_last_race(Offset offset, Pc pc, bool writes) {
+  const KnownRace& known = known_races_[writes ? 1 : 0];
+  if (pc != known.pc) [[likely]]
+    return false;
+  if ((record_at(Plane::writes, word_cell(offset)).load() & KnownRace::kMask) != known.write) return false;
+  ++tallies_[known.tally].count;
+  return true;
 }
 
 template <Space S, Company With, std::size_t Size, bool Writes>
@@ -169,7 +168,7 @@ template <Space S, Company With, std::size_t Size, bool Writes>
       sites.recall(pc, Access(Strength::plain, Writes ? abi::operation::store : abi::operation::load, Size));
   if (site >= Sites::kCapacity || !is_in_one_stretch<S>(offset, Size > 2 * kWordSize ? Size : 1)) [[unlikely]]
     return false;
-  if (S == Space::global && !Writes && Size >= kWordSize) foresee_stride(offset, static_cast<SiteId>(site));
+  if (S == Space::global && !Writes && Size >= kWordSize) foresight_.after_read<Size>(offset, static_cast<SiteId>(site));
   return first_access<S, With, Size, Writes>(offset, warpcheck_running.stamp[S] | site << kSiteShift);
 }
 

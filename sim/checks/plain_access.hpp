@@ -34,7 +34,11 @@ template <Space S>
 [[gnu::always_inline]] inline bool BlockChecks::quick_read(Cell cell, WordState state, bool filled, Pc pc,
                                                            Access access) {
   const Record write = (state & kWritten) != 0 ? record_at(Plane::writes, cell).load() : 0;
-  if (!order_.is_settled(S, write)) return ((write ^ order_.stamp(S)) & kSameEpochMask) == 0;
+  if (!order_.is_settled(S, write)) {
+    if (((write ^ order_.stamp(S)) & kSameEpochMask) == 0) return true;
+    if (is_marked(write) || !order_.has_acquired_as_block() || !order_.precedes_block(order_.epoch_of(S, write)))
+      return false;
+  }
   const Record strong_write = (state & kStrong) != 0 ? record_at(Plane::strong_writes, cell).load() : 0;
   if (!order_.is_settled(S, strong_write)) return false;
   if (!filled && std::max(write, strong_write) < order_.first_record(S)) return false;
@@ -95,6 +99,8 @@ template <Space S, bool Writes>
   Tally* tally = find_tally({finding_kind::data_race, severity::error, low, high, scope::device});
   if (tally == nullptr || tally->fault->count.load(std::memory_order_relaxed) < kWellKnown) return false;
   ++tally->count;
+  known_races_.at(access.writes() ? 1 : 0) = {pc, write & KnownRace::kMask,
+                                              static_cast<std::size_t>(tally - tallies_.data())};
   return true;
 }
 

@@ -23,11 +23,10 @@ template <Space S>
 
 // Any other access to a word that has been updated in this phase takes a slow path, which ends the counting.
 [[gnu::always_inline]] inline bool BlockChecks::counts_in_shared(Offset offset, abi::atomic_form form, Pc pc) {
-  constexpr Record kAllButThread = ~(Record{0x3ff} << kThreadShift);
   if (pc != shared_counting_.pc || form != shared_counting_.form || ((offset - slot_) & ~(kSlotSize - kWordSize)) != 0)
     return false;
   if (!enabled_) return true;
-  if ((*plane_entry(Plane::strong_writes, word_cell(offset)) & kAllButThread) != shared_counting_.record) return false;
+  if ((*plane_entry(Plane::strong_writes, word_cell(offset)) & ~kThreadMask) != shared_counting_.record) return false;
   control_at(offset).store(control_at(offset).load(std::memory_order_relaxed) + kVersionStep,
                            std::memory_order_relaxed);
   last_strong_read_.offset = offset;

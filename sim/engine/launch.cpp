@@ -130,7 +130,7 @@ Launch::Claim Launch::claim(unsigned& finished_blocks) {
   const std::scoped_lock guard(lock_);
   resident_ -= std::exchange(finished_blocks, 0);
   const std::uint64_t left = plan_.blocks - next_block_;
-  const std::uint64_t fair_share = std::min(left / 2, capacity) / plan_.workers;
+  const std::uint64_t fair_share = std::min(left, capacity) / plan_.workers;
   // The first block shows how much shared memory the kernel takes, and so how many blocks fit.
   const bool size_is_known = next_block_ >= plan_.workers;
   const std::uint64_t run =

@@ -39,6 +39,7 @@ template <Space S, Company With, std::size_t Size, bool Writes>
   const Offset offset = offset_of(address);
   BlockChecks& checks = running_checks();
   if constexpr (S == Space::global && With == Company::none) {
+    if ((Size == 4 || Size == 8) && checks.repeats_last_race(offset, pc, Writes)) return;
     if (!holds_lease(offset)) [[unlikely]] {
       check_scalar<S, Company::others, Size, Writes>(address, pc);
       return;

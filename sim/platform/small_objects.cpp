@@ -20,7 +20,9 @@ void free_small_object(void* object) noexcept { operator delete(object); }
 
 namespace {
 
-constexpr std::size_t kBatch = 256;
+/// The gap after each batch keeps the like parts of a large tree out of each other's sets in the cache.
+constexpr std::size_t kBatch = 255;
+constexpr std::size_t kPitch = (kBatch + 1) * kSmallObjectSize;
 
 struct FreeObject {
   FreeObject* next;
@@ -51,9 +53,9 @@ FreeObject* take_batch() {
     store.unused = reserve_pages(kSlab);
     store.end = store.unused + kSlab;
     // Most programs need no more than the first batch.
-    prefer_huge_pages(store.unused + kBatch * kSmallObjectSize, kSlab - kBatch * kSmallObjectSize);
+    prefer_huge_pages(store.unused + kPitch, kSlab - kPitch);
   }
-  std::byte* const first = std::exchange(store.unused, store.unused + kBatch * kSmallObjectSize);
+  std::byte* const first = std::exchange(store.unused, store.unused + kPitch);
   lock.unlock();
   FreeObject* list = nullptr;
   for (std::size_t index = kBatch; index-- > 0;) list = new (first + index * kSmallObjectSize) FreeObject{list};
