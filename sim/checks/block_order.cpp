@@ -9,9 +9,20 @@ void Release::complete() {
   if (warp_floor_ > phase_start_) known_.clock.extend(warp_key(last_.block, warp_), warp_floor_);
 }
 
-void Release::offer(Publication& publication, const Seat& writer, scope write_reach, SiteId write) {
+void Release::offer(Publication& publication, const Seat& writer, scope write_reach, SiteId write,
+                    bool is_blocks_first) {
+  const scope reach = std::min(reach_, write_reach);
+  Clock by_turn;
+  if (is_blocks_first && publication.is_busy() && reach >= scope::device && !writer.is_host &&
+      warp_floor_ <= phase_start_) {
+    const Turn turn = publication.take_turn();
+    history.set_first_offer(last_.block, {turn, phase_start_, until(), last_.thread});
+    by_turn = known_.clock;
+    by_turn.extend(sequence_key(turn.sequence), turn.number);
+  }
   complete();
-  publication.offer(known_, writer, std::min(reach_, write_reach), write_reach <= reach_ ? write : site_);
+  publication.offer(known_, by_turn.empty() ? known_.clock : by_turn, writer, reach,
+                    write_reach <= reach_ ? write : site_);
 }
 
 void BlockOrder::begin(const Task& task, const Block& block, const ordering_rules& rules) {
@@ -41,7 +52,6 @@ Clock BlockOrder::learned() const {
 
 void BlockOrder::drop_clocks() {
   syncs_.clear();
-  known_.clock.tidy();
   known_ = {};
 }
 
@@ -71,7 +81,7 @@ Seat BlockOrder::seat_of(const Epoch& epoch) const {
 }
 
 bool BlockOrder::clock_covers(const Clock& clock, const Epoch& event) const {
-  if (covers(clock, event, block_->warp_size)) return true;
+  if (history.is_known_by_turn(clock, event) || covers(clock, event, block_->warp_size)) return true;
   if (task_->owns(event.block)) return false;
   const Task* other = live_tasks().owner_of(event.block);
   return other == nullptr || other->is_known_to(clock);
@@ -245,7 +255,7 @@ void BlockOrder::write(Offset offset, Publication& publication, const Meaning& m
   const Seat writer = seat_of(now());
   publication.prune(serial_, [](Serial block) { return history.has_finished(block); });
   const auto offer = [&](Release& released) {
-    released.offer(publication, writer, meaning.reach, site);
+    released.offer(publication, writer, meaning.reach, site, offered_until_ == 0);
     offered_until_ = std::max(offered_until_, released.until());
   };
   if (meaning.releases) {

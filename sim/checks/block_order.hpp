@@ -43,7 +43,7 @@ class Release {
         site_(site) {}
 
   /// Offers it through a write of the given reach.
-  void offer(Publication& publication, const Seat& writer, scope write_reach, SiteId write);
+  void offer(Publication& publication, const Seat& writer, scope write_reach, SiteId write, bool is_blocks_first);
   [[nodiscard]] scope reach() const { return reach_; }
   /// It covers none of its block's events from this time on, unless an earlier offer did.
   [[nodiscard]] Time until() const { return last_.time + 1; }

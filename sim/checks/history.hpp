@@ -33,6 +33,16 @@ class History {
     return (known & 1U) != 0 && epoch.time >= known >> 1U;
   }
 
+  /// Where thousands of blocks release through one word, a clock names each one's first offer only by its turn.
+  struct FirstOffer {
+    Turn turn;
+    Time phase_start;  ///< it covers the block's events below this time
+    Time until;        ///< and the thread's below this one
+    ThreadIndex thread;
+  };
+  void set_first_offer(Serial block, const FirstOffer& offer);
+  [[nodiscard]] bool is_known_by_turn(const Clock& clock, const Epoch& event) const;
+
  private:
   struct Lap {
     Serial block;
@@ -42,6 +52,8 @@ class History {
 
   Lap* laps_ = nullptr;
   std::atomic<std::uint32_t>* fates_ = nullptr;
+  FirstOffer* first_offers_ = nullptr;
+  std::atomic<bool> has_turns_{false};
 };
 
 extern WARPCHECK_API constinit History history;

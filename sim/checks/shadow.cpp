@@ -151,13 +151,18 @@ void use_huge_pages(Offset offset, std::size_t size) {
   });
 }
 
-void expect_reads(Offset offset, std::size_t size, unsigned cores) {
+void expect_use(Offset offset, std::size_t size, unsigned cores) {
   // It is a guess, so the memory that it may waste is limited.
   static constinit std::size_t allowance = std::size_t{1} << 28U;
   if (size < kHugePage / 2 || state_at(offset) != 0) return;
-  const std::size_t length = std::min(allowance, size / kWordSize * sizeof(Record));
-  allowance -= length;
-  map_in_background(plane_entry(Plane::reads, word_cell(offset)), length, cores);
+  // The first launch on a small buffer is short, and a wait for fresh pages would be much of it.
+  constexpr std::size_t kSmallBuffer = 4 * kHugePage;
+  for (const Plane plane : {Plane::reads, Plane::writes}) {
+    if (plane == Plane::writes && size > kSmallBuffer) return;
+    const std::size_t length = std::min(allowance, size / kWordSize * sizeof(Record));
+    allowance -= length;
+    map_in_background(plane_entry(plane, word_cell(offset)), length, cores);
+  }
 }
 
 void expect_use_like(Offset used, const Allocation& buffer, unsigned cores) {

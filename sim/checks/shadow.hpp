@@ -102,7 +102,7 @@ inline constexpr std::size_t kLargestDenseBuffer = std::size_t{1} << 30U;
 void use_huge_pages(Offset offset, std::size_t size);
 // Workers that run side by side would all wait for the same fresh page of shadow, so idle cores map it beforehand.
 /// Before the host fills a range.
-void expect_reads(Offset offset, std::size_t size, unsigned cores);
+void expect_use(Offset offset, std::size_t size, unsigned cores);
 /// When a launch is likely to treat a whole buffer as it has treated one word.
 void expect_use_like(Offset used, const Allocation& buffer, unsigned cores);
 

@@ -36,6 +36,9 @@ class FiberPool {
     if (!has_idle()) grow();
     return take_idle();
   }
+  void reserve(std::size_t count) {
+    while (stack_.size() < count) grow();
+  }
   /// For a fiber that is about to suspend itself where it can pick up another thread of its launch. Returns where its
   /// context goes.
   Context* park(std::uintptr_t stack_low) {

@@ -34,6 +34,9 @@ enum class Outcome : std::uint8_t {
   deadlocked
 };
 
+/// Has all cores but the caller's get a worker ready, and does not wait.
+void prepare_workers(unsigned cores);
+
 /// One execution of a kernel: hands blocks to workers, within the device's residency, and notices when all wait.
 class Launch {
  public:
@@ -79,8 +82,9 @@ class Launch {
     std::uint64_t next = 0, end = 0;
     [[nodiscard]] bool empty() const { return next == end; }
   };
-  /// Gives back the residency of finished blocks and claims the next few, if any fit.
-  Claim claim(unsigned& finished_blocks);
+  /// Gives back the residency of finished blocks and claims the next few, if any fit. The worker runs
+  /// `brief_run` blocks in a time too short to matter.
+  Claim claim(unsigned& finished_blocks, std::uint64_t brief_run);
   [[nodiscard]] bool all_claimed() const { return next_block_ == plan_.blocks; }
   void worker_entered();
   void worker_left();

@@ -81,6 +81,12 @@ std::vector<std::uint64_t> Worker::all_pulses() {
   return pulses;
 }
 
+void Worker::prepare() {
+  constexpr std::size_t kUsualThreads = 256;
+  fibers_.reserve(kUsualThreads);
+  if (Block* block = block_store().take()) spare_.push_back(block);
+}
+
 void Worker::assign(Launch& launch, std::uint16_t index) {
   index_ = index;
   pulse_before_stint_ = 0;
@@ -88,6 +94,7 @@ void Worker::assign(Launch& launch, std::uint16_t index) {
   chooser_ = launch.plan().chooser;
   events_ = 0;
   claim_ = {};
+  blocks_claimed_ = 0;
   finished_blocks_ = 0;
 }
 
@@ -119,6 +126,19 @@ void Worker::start_stint() {
   stint_ = beats_often ? (count++ << 16U | index_) << 2U : kNoStint;
 }
 
+bool Worker::renew_claim() {
+  constexpr std::chrono::microseconds kBrief{600};
+  std::uint64_t brief_run = 0;
+  if (launch_->plan().workers > 1) {
+    const auto now = std::chrono::steady_clock::now();
+    const auto taken = now - std::exchange(claimed_at_, now) + std::chrono::nanoseconds(1);
+    brief_run = kBrief * blocks_claimed_ / taken;
+  }
+  claim_ = launch_->claim(finished_blocks_, brief_run);
+  blocks_claimed_ = claim_.end - claim_.next;
+  return !claim_.empty();
+}
+
 void Worker::take_next_of_claim(Block& block) {
   const LaunchPlan& plan = launch_->plan();
   block.number = claim_.next++;
@@ -131,8 +151,7 @@ bool Worker::admit() {
   constexpr std::uint64_t kThreadsPerStint = 2048;
   const LaunchPlan& plan = launch_->plan();
   if (claim_.empty()) {
-    claim_ = launch_->claim(finished_blocks_);
-    if (claim_.empty()) return false;
+    if (!renew_claim()) return false;
     start_stint();
   } else if (plan.workers > 1 && threads_in_stint_ >= kThreadsPerStint) {
     start_stint();

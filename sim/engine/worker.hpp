@@ -20,6 +20,9 @@ class alignas(kCacheLine) Worker {
 
   Worker();
 
+  /// Makes what a block of the usual size will need.
+  void prepare();
+
   // For the launch.
   void assign(Launch& launch, std::uint16_t index);
   /// Drops whatever is still resident.
@@ -90,6 +93,7 @@ class alignas(kCacheLine) Worker {
   // worker.cpp: which block runs.
   void move_to_this_thread();
   void start_stint();
+  bool renew_claim();
   void take_next_of_claim(Block& block);
   bool admit();
   void run_round();
@@ -128,6 +132,8 @@ class alignas(kCacheLine) Worker {
   std::vector<std::uint64_t> pulses_seen_;
 
   Launch::Claim claim_;
+  std::uint64_t blocks_claimed_ = 0;
+  std::chrono::steady_clock::time_point claimed_at_;
   unsigned finished_blocks_ = 0;
   std::vector<Block*> runnable_;
   std::vector<Block*> waiting_;

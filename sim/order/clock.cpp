@@ -19,13 +19,7 @@ constexpr Clock::Key bits_above(Clock::Key key, Clock::Key bit) { return key & ~
 Clock::Time Clock::at(Key key) const {
   const Node* node = flattened(root_.get());
   if (node == nullptr) return 0;
-  while (node->bit != 0) {
-    // Keys are mostly asked for in rising order, of a tree that other cores have built. Its first nodes lie together.
-    const auto higher = reinterpret_cast<std::uintptr_t>(node->one.get());
-    for (std::size_t line = 0; line < 3; ++line)
-      __builtin_prefetch(reinterpret_cast<const void*>(higher + line * kSmallObjectSize));
-    node = ((key & node->bit) != 0 ? node->one : node->zero).get();
-  }
+  while (node->bit != 0) node = ((key & node->bit) != 0 ? node->one : node->zero).get();
   return node->prefix == key ? node->time : 0;
 }
 
@@ -39,14 +33,9 @@ void Clock::extend(Key key, Time time) {
     raise(key, time);
     return;
   }
-  if (root_->links == kLongestChain) root_ = flattened(root_.get());
+  if (root_->links == kLongestChain) flatten();
+  if (root_->links == 1 && root_->prefix == key) root_ = Tree(root_->zero);
   root_ = new Node{key, 0, root_, nullptr, time, root_->links + 1, root_->tree()};
-}
-
-void Clock::tidy() const {
-  constexpr std::uint32_t kPart = 512;
-  constexpr std::uint32_t kLinksPerRelease = 3;
-  if (root_ && root_->links >= kPart && root_->links % kPart < kLinksPerRelease) flattened(root_.get());
 }
 
 void Clock::pin() const {

@@ -41,8 +41,8 @@ class Clock {
   void raise(Key key, Time time);
   /// The same, for a key that is most likely new.
   void extend(Key key, Time time);
-  /// Now and then does a part of the work that a long chain will need, at a time when no other core waits for it.
-  void tidy() const;
+  /// After this, extending it with one key again and again leaves it the same size.
+  void flatten() { root_ = flattened(root_.get()); }
   /// Keeps its nodes for ever, so that the many cores that will share them need not count references.
   void pin() const;
   void join(const Clock& other) {

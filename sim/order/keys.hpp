@@ -20,9 +20,16 @@ struct Epoch {
   ThreadIndex thread;
 };
 
+/// One of the offers in a busy release sequence. Whoever knows of it knows of the earlier ones too.
+struct Turn {
+  std::uint32_t sequence;  ///< from 1
+  Time number;
+};
+
 constexpr Clock::Key thread_key(Serial block, unsigned thread) { return Clock::Key{block} << 11U | thread; }
 constexpr Clock::Key warp_key(Serial block, unsigned warp) { return thread_key(block, 1024 + warp); }
 constexpr Clock::Key block_key(Serial block) { return thread_key(block, 2047); }
+constexpr Clock::Key sequence_key(std::uint32_t sequence) { return Clock::Key{1} << 61U | sequence; }
 constexpr Clock::Key stream_key(StreamId stream) { return Clock::Key{1} << 62U | stream; }
 
 inline bool covers(const Clock& clock, const Epoch& epoch, unsigned warp_size) {

@@ -26,15 +26,13 @@ Knowledge Observed::acquired_at(scope reach, SiteId acquirer) const {
   return learned;
 }
 
-void Publication::offer(const Knowledge& released, const Seat& writer, scope reach, SiteId limiter) {
+void Publication::offer(const Knowledge& released, const Clock& to_others, const Seat& writer, scope reach, SiteId limiter) {
   missed_.join(released.missed);
   if (writer.is_host) {
     from_host_ = true;
     to_system_.join(released.clock);
     return;
   }
-  constexpr std::uint32_t kManyOffers = 1024;
-  if (!is_busy() && ++offers_ == kManyOffers) become_busy();
   LocalOffers& offers = local_to(writer.block);
   auto local = std::ranges::lower_bound(offers, writer, {}, &LocalOffer::writer);
   if (local == offers.end() || local->writer != writer) local = offers.insert(local, {writer, {}, {}});
@@ -44,7 +42,7 @@ void Publication::offer(const Knowledge& released, const Seat& writer, scope rea
     local->to_warp.join(released.clock);
   }
   if (reach >= scope::device) {
-    to_device_.join(released.clock);
+    to_device_.join(to_others);
   } else {
     missed_.join(released.clock, limiter);
   }
@@ -53,9 +51,14 @@ void Publication::offer(const Knowledge& released, const Seat& writer, scope rea
   } else if (reach == scope::device) {
     device_limiter_ = limiter;
   }
+  constexpr std::uint32_t kManyOffers = 1024;
+  if (!is_busy() && ++offers_ == kManyOffers) become_busy();
 }
 
 void Publication::become_busy() {
+  static constinit std::atomic<std::uint32_t> sequences{0};
+  last_turn_ = {++sequences, 0};
+  to_device_.flatten();
   busy_local_.resize(kBuckets);
   for (LocalOffer& offer : std::exchange(local_, {})) local_to(offer.writer.block).push_back(std::move(offer));
 }

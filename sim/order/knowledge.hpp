@@ -69,8 +69,11 @@ struct Observed {
 /// What the releases in a location's current release sequence offer to its readers.
 class Publication {
  public:
-  /// Offers `released` to the threads within `reach` of `writer`. `limiter` is the site that set that reach.
-  void offer(const Knowledge& released, const Seat& writer, scope reach, SiteId limiter);
+  /// Offers `released` to the threads within `reach` of `writer`. `limiter` is the site that set that reach. Other
+  /// blocks get `to_others` as its clock, which has to mean the same.
+  void offer(const Knowledge& released, const Clock& to_others, const Seat& writer, scope reach, SiteId limiter);
+  /// For the next offer to the whole device. It must be busy.
+  Turn take_turn() { return {last_turn_.sequence, ++last_turn_.number}; }
   /// Makes room for an offer by this block, by dropping those to blocks that can no longer read.
   void prune(Serial writer, bool (*has_finished)(Serial));
   /// Many releases have gone through it, and its clock may be large.
@@ -101,6 +104,7 @@ class Publication {
   /// Takes the place of `local_` once there have been many offers, so that each stays in its own core's cache.
   std::vector<Bucket> busy_local_;
   std::uint32_t offers_ = 0;
+  Turn last_turn_{};
   Clock to_device_;
   Clock to_system_;
   SiteId device_limiter_ = 0;

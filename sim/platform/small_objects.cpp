@@ -20,9 +20,8 @@ void free_small_object(void* object) noexcept { operator delete(object); }
 
 namespace {
 
-/// The gap after each batch keeps the like parts of a large tree out of each other's sets in the cache.
-constexpr std::size_t kBatch = 255;
-constexpr std::size_t kPitch = (kBatch + 1) * kSmallObjectSize;
+constexpr std::size_t kBatch = 256;
+constexpr std::size_t kBatchSize = kBatch * kSmallObjectSize;
 
 struct FreeObject {
   FreeObject* next;
@@ -52,10 +51,11 @@ FreeObject* take_batch() {
   if (store.unused == store.end) {
     store.unused = reserve_pages(kSlab);
     store.end = store.unused + kSlab;
-    // Most programs need no more than the first batch.
-    prefer_huge_pages(store.unused + kPitch, kSlab - kPitch);
+    // Most programs need no more than this.
+    constexpr std::size_t kSmallStart = kHugePage / 2;
+    prefer_huge_pages(store.unused + kSmallStart, kSlab - kSmallStart);
   }
-  std::byte* const first = std::exchange(store.unused, store.unused + kPitch);
+  std::byte* const first = std::exchange(store.unused, store.unused + kBatchSize);
   lock.unlock();
   FreeObject* list = nullptr;
   for (std::size_t index = kBatch; index-- > 0;) list = new (first + index * kSmallObjectSize) FreeObject{list};

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "sim/diff/comparison.hpp"
-#include "sim/engine/parallel.hpp"
+#include "sim/engine/launch.hpp"
 #include "sim/platform/cores.hpp"
 
 namespace warpcheck::sim {
@@ -64,11 +64,10 @@ void* Simulator::allocate(std::size_t size, MemoryKind kind, const CallStack& wh
   const Allocation* made = allocations().allocate(size, kind, where, name);
   if (made == nullptr) return nullptr;
   if (size <= kLargestDenseBuffer) use_huge_pages(made->offset, size);
-  // A large buffer foretells a large launch, and other cores can start their threads while the host fills it.
+  // A large buffer foretells a large launch, and other cores can get ready while the host fills it.
   constexpr std::size_t kLargeBuffer = std::size_t{1} << 18U;
   static constinit bool has_started_cores = false;
-  if (size >= kLargeBuffer && !std::exchange(has_started_cores, true))
-    run_in_background(background_cores(), background_cores() - 1, [] {});
+  if (size >= kLargeBuffer && !std::exchange(has_started_cores, true)) prepare_workers(background_cores());
   return address_of(made->offset);
 }
 

@@ -39,7 +39,7 @@ class Transfer final : public Operation {
     if (!is_valid) return Progress::done;
     for (const Touch& touch : touches_) {
       if (!touch.writes || frees_ || !settings.enabled) continue;
-      expect_reads(offset_of(touch.begin), touch.size, simulator_->background_cores());
+      expect_use(offset_of(touch.begin), touch.size, simulator_->background_cores());
       mark_filled(offset_of(touch.begin), touch.size);
     }
     work_();
