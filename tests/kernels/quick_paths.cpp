@@ -181,3 +181,13 @@ TEST_CASE("threads that wait to update a word together still meet the rest of th
     check(Then::other_barrier, block, "barrier-divergence");
   }
 }
+
+TEST_CASE("a race that is only counted, once it is well known, does not outlast its launch") {
+  const device gpu({.jobs = 1});
+  const auto cells = gpu.zeros<unsigned>(kBlock);
+  const auto add_one = [cells = cells.data()](thread t) { cells[t.rank()] += 1; };
+  const report racing = gpu.launch(kLargeGrid, kBlock, add_one);
+  CHECK_VERDICT(racing, "data-race");
+  CHECK(racing.findings().front().count >= (kLargeGrid - 1) * kBlock);
+  CHECK_VERDICT(gpu.launch(1, kBlock, add_one), "clean");
+}
