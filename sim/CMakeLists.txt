@@ -78,7 +78,7 @@ file(GLOB core_sources CONFIGURE_DEPENDS checks/*.cpp cuda/*.cpp diff/*.cpp engi
   order/*.cpp runtime/*.cpp)
 list(FILTER core_sources EXCLUDE REGEX "/parallel_[a-z]*\\.cpp$")
 add_library(warpcheck_core OBJECT ${core_sources} platform/call_stack.cpp platform/context_switch.cpp
-            platform/small_objects.cpp platform/virtual_memory.cpp)
+            platform/image_section.cpp platform/small_objects.cpp platform/virtual_memory.cpp)
 target_link_libraries(warpcheck_core PUBLIC warpcheck_common ${BACKTRACE_LIBRARY} ${CMAKE_DL_LIBS})
 target_compile_definitions(warpcheck_core PRIVATE WARPCHECK_RUNTIME)
 warpcheck_unite_folders(warpcheck_core)

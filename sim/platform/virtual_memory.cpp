@@ -8,12 +8,6 @@
 #include <span>
 #include <system_error>
 
-#ifdef __APPLE__
-#include <dlfcn.h>
-#endif
-
-#include "sim/platform/images.hpp"
-
 namespace warpcheck::sim {
 namespace {
 
@@ -68,11 +62,6 @@ void zero_pages(void* begin, std::size_t size) {
 void prefer_huge_pages(void* /*begin*/, std::size_t /*size*/) {}
 void map_pages(void* /*begin*/, std::size_t /*size*/) {}
 
-ImageSection image_section_of(std::uintptr_t address) {
-  Dl_info image{};
-  return dladdr(reinterpret_cast<void*>(address), &image) != 0 ? ImageSection::constant : ImageSection::none;
-}
-
 #else
 
 void prefer_huge_pages(void* begin, std::size_t size) {
@@ -83,27 +72,6 @@ void prefer_huge_pages(void* begin, std::size_t size) {
 void map_pages(void* begin, std::size_t size) {
   const std::span<std::byte> pages = whole_pages(begin, size);
   madvise(pages.data(), pages.size(), MADV_POPULATE_WRITE);
-}
-
-ImageSection image_section_of(std::uintptr_t address) {
-  ImageSection section = ImageSection::none;
-  for_each_image([&](const dl_phdr_info& image) {
-    for (const auto& header : std::span(image.dlpi_phdr, image.dlpi_phnum)) {
-      const bool is_tls = header.p_type == PT_TLS;
-      const std::uintptr_t begin =
-          is_tls ? reinterpret_cast<std::uintptr_t>(image.dlpi_tls_data) : image.dlpi_addr + header.p_vaddr;
-      if (begin == 0 || address - begin >= header.p_memsz) continue;
-      if (is_tls) {
-        section = ImageSection::thread_local_storage;
-      } else if (header.p_type == PT_GNU_RELRO) {
-        section = ImageSection::constant;
-      } else if (header.p_type == PT_LOAD && section == ImageSection::none) {
-        section = (header.p_flags & PF_W) != 0 ? ImageSection::writable : ImageSection::constant;
-      }
-    }
-    return section == ImageSection::none ? 0 : 1;
-  });
-  return section;
 }
 
 #endif

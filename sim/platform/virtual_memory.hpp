@@ -17,8 +17,4 @@ void map_pages(void* begin, std::size_t size);
 
 bool is_mapped(std::uintptr_t address);
 
-enum class ImageSection : std::uint8_t { none, constant, writable, thread_local_storage };
-/// Which part of the program's loaded files holds this address, if any.
-ImageSection image_section_of(std::uintptr_t address);
-
 }  // namespace warpcheck::sim

@@ -5,7 +5,7 @@
 #include "sim/checks/plain_access.hpp"
 #include "sim/checks/quick_update.hpp"
 #include "sim/engine/worker.hpp"
-#include "sim/platform/virtual_memory.hpp"
+#include "sim/platform/image_section.hpp"
 #include "sim/runtime/kernel_calls.hpp"
 #include "sim/runtime/simulator.hpp"
 

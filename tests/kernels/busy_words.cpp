@@ -5,8 +5,8 @@ using namespace test;
 
 namespace {
 
-constexpr unsigned kBlocks = 3000;
-constexpr unsigned kThreads = 64;
+constexpr unsigned kManyBlocks = 3000;
+constexpr unsigned kSmallBlock = 64;
 /// The shortcuts start after a thousand releases.
 constexpr unsigned kLateBlock = 2500;
 
@@ -17,14 +17,14 @@ enum class Slip : std::uint8_t { none, writes_after_fence, no_barrier, narrow_fe
 report gather_in_last_block(Slip slip, unsigned jobs) {
   const device gpu({.jobs = jobs});
   const auto tickets = gpu.zeros<unsigned>(1);
-  const auto parts = gpu.zeros<unsigned>(2 * kBlocks);
-  const auto sums = gpu.zeros<unsigned>(kThreads);
-  const unsigned releases = kBlocks + (slip == Slip::second_release ? 1 : 0);
-  return gpu.launch(kBlocks, kThreads, [=, tickets = tickets.data(), parts = parts.data(), sums = sums.data()](thread t) {
+  const auto parts = gpu.zeros<unsigned>(2 * kManyBlocks);
+  const auto sums = gpu.zeros<unsigned>(kSmallBlock);
+  const unsigned releases = kManyBlocks + (slip == Slip::second_release ? 1 : 0);
+  return gpu.launch(kManyBlocks, kSmallBlock, [=, tickets = tickets.data(), parts = parts.data(), sums = sums.data()](thread t) {
     WARPCHECK_SHARED(is_last, bool);
     const unsigned block = t.block_index().x;
     const Slip own = block == kLateBlock ? slip : Slip::none;
-    if (t.rank() == kThreads - 1) parts[2 * block] = 1;
+    if (t.rank() == kSmallBlock - 1) parts[2 * block] = 1;
     if (own != Slip::no_barrier) t.sync_block();
     if (t.rank() == 0) {
       if (own == Slip::second_release) atomic_add(*tickets, 1, memory_order::release);
@@ -35,7 +35,7 @@ report gather_in_last_block(Slip slip, unsigned jobs) {
       atomic_fence();
     }
     t.sync_block();
-    for (unsigned part = t.rank(); is_last && part < 2 * kBlocks; part += kThreads) sums[t.rank()] += parts[part];
+    for (unsigned part = t.rank(); is_last && part < 2 * kManyBlocks; part += kSmallBlock) sums[t.rank()] += parts[part];
   });
 }
 
@@ -58,14 +58,14 @@ TEST_CASE("a block that acquires part of a long sequence of releases does not kn
   const device gpu({.jobs = 1});
   for (const unsigned read : {kLateBlock - 1, kLateBlock + 1}) {
     const auto cells = gpu.zeros<unsigned>(3);
-    const auto parts = gpu.zeros<unsigned>(kBlocks);
-    CHECK_VERDICT(gpu.launch(kBlocks, 2,
+    const auto parts = gpu.zeros<unsigned>(kManyBlocks);
+    CHECK_VERDICT(gpu.launch(kManyBlocks, 2,
                              [=, cells = cells.data(), parts = parts.data()](thread t) {
                                const unsigned block = t.block_index().x;
                                if (t.rank() != 0) return;
                                parts[block] = 1;
                                atomic_add(cells[0], 1, memory_order::acq_rel);
-                               if (block == kBlocks - 1) atomic_store(cells[1], 1);
+                               if (block == kManyBlocks - 1) atomic_store(cells[1], 1);
                                if (block != kLateBlock) return;
                                while (atomic_load(cells[1]) == 0) {
                                }
@@ -79,14 +79,14 @@ TEST_CASE("a store ends a long sequence of releases") {
   const device gpu({.jobs = 1});
   for (const unsigned read : {kLateBlock + 1, kLateBlock - 1}) {
     const auto cells = gpu.zeros<unsigned>(2);
-    const auto parts = gpu.zeros<unsigned>(2 * kBlocks);
-    CHECK_VERDICT(gpu.launch(2 * kBlocks, 1,
+    const auto parts = gpu.zeros<unsigned>(2 * kManyBlocks);
+    CHECK_VERDICT(gpu.launch(2 * kManyBlocks, 1,
                              [=, cells = cells.data(), parts = parts.data()](thread t) {
                                const unsigned block = t.block_index().x;
                                parts[block] = 1;
                                if (block == kLateBlock) atomic_store(cells[0], 0);
                                atomic_add(cells[0], 1, memory_order::release);
-                               if (block != 2 * kBlocks - 1) return;
+                               if (block != 2 * kManyBlocks - 1) return;
                                if (atomic_load(cells[0], memory_order::acquire) != 0) cells[1] = parts[read];
                              }),
                   read > kLateBlock ? "clean" : "data-race");
