@@ -83,7 +83,7 @@ target_link_libraries(warpcheck_core PUBLIC warpcheck_common ${BACKTRACE_LIBRARY
 target_compile_definitions(warpcheck_core PRIVATE WARPCHECK_RUNTIME)
 warpcheck_unite_folders(warpcheck_core)
 target_compile_options(warpcheck_core PRIVATE $<$<PLATFORM_ID:Linux>:-fno-plt -ftls-model=initial-exec>
-  $<$<STREQUAL:${CMAKE_SYSTEM_PROCESSOR},x86_64>:-mcx16>)
+  $<$<STREQUAL:${CMAKE_SYSTEM_PROCESSOR},x86_64>:-mcx16 -mprfchw>)
 # GCC's string instructions take longer to start than the library takes to clear a small struct.
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   target_compile_options(warpcheck_core PRIVATE -mstringop-strategy=libcall)

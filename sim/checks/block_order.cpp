@@ -4,7 +4,7 @@ namespace warpcheck::sim {
 
 void Release::complete() {
   if (std::exchange(is_complete_, true)) return;
-  known_.clock.extend(thread_key(last_.block, last_.thread), until());
+  known_.clock.append(thread_key(last_.block, last_.thread), until());
   known_.clock.extend(block_key(last_.block), phase_start_);
   if (warp_floor_ > phase_start_) known_.clock.extend(warp_key(last_.block, warp_), warp_floor_);
 }
@@ -18,7 +18,7 @@ void Release::offer(Publication& publication, const Seat& writer, scope write_re
     const Turn turn = publication.take_turn();
     history.set_first_offer(last_.block, {turn, phase_start_, until(), last_.thread});
     by_turn = known_.clock;
-    by_turn.extend(sequence_key(turn.sequence), turn.number);
+    by_turn.append(sequence_key(turn.sequence), turn.number);
   }
   complete();
   publication.offer(known_, by_turn.empty() ? known_.clock : by_turn, writer, reach,
@@ -73,11 +73,6 @@ void BlockOrder::start_phase(Time time) {
   stale_below_[Space::shared] = phase_stamp_[Space::shared];
   lap_start_ = first_record_of(laps_[time / kLapLength]);
   lap_settled_span_ = phase_stamp_[Space::global] - lap_start_;
-}
-
-Seat BlockOrder::seat_of(const Epoch& epoch) const {
-  const Task* task = task_->owns(epoch.block) ? task_ : live_tasks().owner_of(epoch.block);
-  return {epoch.block, block_->warp_of(epoch.thread), task != nullptr && task->kind == TaskKind::host};
 }
 
 bool BlockOrder::clock_covers(const Clock& clock, const Epoch& event) const {

@@ -93,7 +93,7 @@ class BlockOrder {
   ThreadIndex& running_thread() { return thread_; }
   [[nodiscard]] PerSpace<Record> phase_stamp() const { return phase_stamp_; }
 
-  [[nodiscard]] Epoch now() const { return {serial_, std::max(me().time, phase_start_), thread_}; }
+  [[nodiscard, gnu::always_inline]] Epoch now() const { return {serial_, std::max(me().time, phase_start_), thread_}; }
 
   [[nodiscard]] Serial serial() const { return serial_; }
   [[nodiscard]] Time phase_start() const { return phase_start_; }
@@ -109,16 +109,20 @@ class BlockOrder {
     return is_stale(space, record) ||
            (space == Space::global && record - lap_start_ < lap_settled_span_ && !is_set(record));
   }
-  [[nodiscard]] Epoch epoch_of(Space space, Record record) const {
+  // These are expanded in place, since a struct with padding is returned through memory, which stalls the caller.
+  [[nodiscard, gnu::always_inline]] Epoch epoch_of(Space space, Record record) const {
     if (space == Space::global) return history.epoch_of(record);
     return {serial_, static_cast<Time>((record - shared_base_) >> kTickShift), thread_of(record)};
+  }
+  [[nodiscard, gnu::always_inline]] Seat seat_of(const Epoch& epoch) const {
+    const Task* task = task_->owns(epoch.block) ? task_ : live_tasks().owner_of(epoch.block);
+    return {epoch.block, block_->warp_of(epoch.thread), task != nullptr && task->kind == TaskKind::host};
   }
   /// A quick and partial test, for a record of global memory.
   [[nodiscard, gnu::always_inline]] bool is_dead_end_in_task(Record record) const {
     const Serial serial = serial_of(record);
     return task_->owns(serial) && history.is_dead_end({serial, time_in_lap(record), 0});
   }
-  [[nodiscard]] Seat seat_of(const Epoch& epoch) const;
 
   /// Whether the event happens before what the thread does next.
   [[nodiscard]] bool precedes(const Epoch& event, ThreadIndex thread) const;

@@ -88,7 +88,10 @@ class Cells {
     // An aligned address scales with no shift.
     constexpr std::size_t kScale = sizeof(Record) / (Size < kWordSize ? 1 : kWordSize);
     const auto first = reinterpret_cast<std::uintptr_t>(plane_entry(plane, Size < kWordSize ? byte_cell(0) : 0));
-    return reinterpret_cast<Record*>(address_ * kScale + (first - kArenaBase * kScale));
+    std::uintptr_t bias = first - kArenaBase * kScale;
+    // Or GCC adds before it scales, in one instruction more.
+    asm("" : "+r"(bias));
+    return reinterpret_cast<Record*>(address_ * kScale + bias);
   }
 
   /// The hooks have this at hand, and not the offset.

@@ -16,7 +16,7 @@ class History {
   Serial add_lap(Serial block, Time start);
 
   /// Decodes a record of global memory.
-  [[nodiscard]] Epoch epoch_of(Record record) const {
+  [[nodiscard, gnu::always_inline]] Epoch epoch_of(Record record) const {
     const Lap lap = laps_[serial_of(record)];
     return {lap.block == 0 ? serial_of(record) : lap.block, lap.start + time_in_lap(record), thread_of(record)};
   }

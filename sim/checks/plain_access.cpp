@@ -73,6 +73,7 @@ void BlockChecks::check_from(Offset start, const Event& event, Pc pc, Access acc
   const bool writes = access.writes();
   const bool is_shared = space_of(offset) == Space::shared;
 
+  prefetch_for_update(start, writes ? Plane::writes : Plane::reads);
   bool is_prepared = false;
   std::unique_lock<SpinLock> value_lock;
 

@@ -41,6 +41,13 @@ inline std::atomic_ref<Control> control_at(Offset offset) { return std::atomic_r
 
 inline Control version_at(Offset offset) { return control_at(offset).load(std::memory_order_relaxed) / kVersionStep; }
 
+/// A slow path would otherwise wait for each of these in turn, if another core had the word last.
+inline void prefetch_for_update(Offset offset, Plane plane) {
+  __builtin_prefetch(control_entry(offset), 1);
+  __builtin_prefetch(plane_entry(plane, word_cell(offset)), 1);
+  __builtin_prefetch(address_of(offset), 1);
+}
+
 /// Excludes other workers' atomics and slow paths from a few words of global memory. Shared memory needs no lock.
 class WordLock {
  public:

@@ -6,11 +6,12 @@
 
 #include <warpcheck/model.hpp>
 
+#include <boost/container/small_vector.hpp>
 #include <boost/container_hash/hash.hpp>
 
 #include <algorithm>
 #include <functional>
-#include <optional>
+#include <memory>
 #include <unordered_map>
 #include <vector>
 
@@ -25,19 +26,19 @@ class StaleValues {
   using Place = std::pair<Offset, Serial>;
   struct Version {
     std::uint64_t value;
-    std::optional<Publication> publication;
+    std::unique_ptr<const Publication> publication;
     /// Its write and its reads: whoever is ordered after one of them can no longer see an older version.
-    std::vector<Epoch> seen_by;
+    boost::container::small_vector<Epoch, 1> seen_by;
     std::uint64_t number = 0;  ///< counts the writes to all locations
   };
 
   StaleValues(Chooser& chooser, const ordering_rules& rules)
       : chooser_(&chooser), has_buffers_(rules.stale_loads == staleness::by_store_buffers) {}
 
-  /// An atomic replaces `old`.
-  void wrote(Place place, Version old, std::uint64_t value, const Epoch& writer) {
-    std::vector<Version>& versions = versions_of(place, old.value);
-    versions.back().publication = std::move(old.publication);
+  /// An atomic replaces `old`, which may have come with a publication.
+  void wrote(Place place, std::uint64_t old, const Publication* published, std::uint64_t value, const Epoch& writer) {
+    std::vector<Version>& versions = versions_of(place, old);
+    if (published != nullptr) versions.back().publication = std::make_unique<Publication>(*published);
     constexpr std::size_t kKept = 8;
     if (versions.size() == kKept) versions.erase(versions.begin());
     versions.push_back({value, {}, {writer}, ++writes_});
@@ -76,7 +77,8 @@ class StaleValues {
   /// A value that no atomic left there starts the history again.
   std::vector<Version>& versions_of(Place place, std::uint64_t latest) {
     std::vector<Version>& versions = by_place_[place];
-    if (versions.empty() || versions.back().value != latest) versions.assign(1, {latest, {}, {}});
+    if (!versions.empty() && versions.back().value != latest) versions.clear();
+    if (versions.empty()) versions.push_back({latest, {}, {}});
     return versions;
   }
   Chooser* chooser_;

@@ -82,7 +82,7 @@ void BlockChecks::check_strong(Offset offset, std::size_t size, SiteId site, con
   Publication* publication = (flags & kPublished) != 0 ? &publication_at(offset) : nullptr;
   const bool acquires = access.reads() && meaning.acquires;
   const Publication* offered = publication;
-  if (stale != nullptr) offered = stale->publication ? &*stale->publication : nullptr;
+  if (stale != nullptr) offered = stale->publication.get();
   if (access.reads() && (offered != nullptr || acquires)) order_.read(offset, offered, meaning, site);
 
   const Event event{offset, size, site, order_.now()};
@@ -118,7 +118,8 @@ const StaleValues::Version* BlockChecks::track_versions(Offset offset, const Ato
   const StaleValues::Version* stale = nullptr;
   if (operation.writes_over(found)) {
     const bool is_published = (control_at(offset).load(std::memory_order_relaxed) & kPublished) != 0;
-    stale_values_->wrote(place, {found, is_published ? std::optional(publication_at(offset)) : std::nullopt, {}},
+    stale_values_->wrote(place, found,
+ is_published ? &publication_at(offset) : nullptr,
                          operation.truncated(operation.apply(found, space_of(offset))), order_.now());
   } else {
     stale = stale_values_->read(place, found, order_.now(), operation.op() == abi::operation::load,
@@ -132,6 +133,7 @@ BlockChecks::Performed BlockChecks::perform(Offset offset, const AtomicOperation
   const Access declared(Strength::atomic, operation.form());
   const std::size_t size = operation.size();
   const Space space = space_of(offset);
+  if (declared.writes()) prefetch_for_update(offset, Plane::strong_writes);
   if (!enabled_ || !prepare_strong(offset, size, pc, declared)) [[unlikely]] {
     const std::uint64_t found = operation.perform_unchecked(address_of(offset), space);
     return {found, load_bits(address_of(offset), size) != found};

@@ -44,7 +44,14 @@ class alignas(kCacheLine) Worker {
   /// The pulse of each worker that there has been.
   static std::vector<std::uint64_t> all_pulses();
   static bool is_working(std::uint64_t pulse) { return pulse % 2 == 1; }
-  void beat() { pulse_ += 2; }
+  void beat() {
+    // Only another worker needs the order that a locked instruction gives.
+    if (launch_->plan().workers > 1) {
+      pulse_ += 2;
+    } else {
+      pulse_.store(pulse_.load(std::memory_order_relaxed) + 2, std::memory_order_relaxed);
+    }
+  }
   /// Names a store that it has announced but cannot make yet, although it beats; or 0.
   void set_stalled_store(std::uint64_t store) { stalled_store_ = store; }
   [[nodiscard]] std::uint64_t stalled_store() const { return stalled_store_; }

@@ -28,7 +28,10 @@ void Clock::raise(Key key, Time time) {
 }
 
 void Clock::extend(Key key, Time time) {
-  if (time == 0 || newly_has([&](Key known, Time until) { return known == key && until >= time; })) return;
+  if (time != 0 && !newly_has([&](Key known, Time until) { return known == key && until >= time; })) append(key, time);
+}
+
+void Clock::append(Key key, Time time) {
   if (!root_) {
     raise(key, time);
     return;
@@ -63,28 +66,31 @@ void Clock::join_different(const Clock& other) {
     return;
   }
 
-  Clock shorter = root_->links < other.root_->links ? *this : other;
-  Clock longer = root_->links < other.root_->links ? other : *this;
-  const bool has_same_tree = longer.root_->tree() == shorter.root_->tree();
+  // Plain pointers, since each count of references is a write to a line that other cores hold.
+  const bool is_shorter = root_->links < other.root_->links;
+  const Node* shorter = (is_shorter ? root_ : other.root_).get();
+  const Node* longer = (is_shorter ? other.root_ : root_).get();
 
   // Often one chain goes on from the other.
   constexpr std::uint32_t kSearchDepth = 16;
-  if (has_same_tree && longer.root_->links - shorter.root_->links <= kSearchDepth) {
-    const Node* link = longer.root_.get();
-    while (link->links > shorter.root_->links) link = link->zero.get();
-    if (link == shorter.root_) {
-      *this = std::move(longer);
-      return;
-    }
+  const auto goes_on = [&] {
+    if (longer->links - shorter->links > kSearchDepth) return false;
+    const Node* link = longer;
+    while (link->links > shorter->links) link = link->zero.get();
+    return link == shorter;
+  };
+  if (longer->tree() == shorter->tree() && (shorter->links == 0 || goes_on())) {
+    if (is_shorter) root_ = longer;
+    return;
   }
-  if (longer.root_->links > 0 && shorter.root_->links <= kNewest) {
-    const bool adds_links = includes(longer.root_->tree(), shorter.root_->tree());
-    if (adds_links || (longer.root_->links <= kNewest && includes(shorter.root_->tree(), longer.root_->tree()))) {
+  if (longer->links > 0 && shorter->links <= kNewest) {
+    const bool adds_links = includes(longer->tree(), shorter->tree());
+    if (adds_links || (longer->links <= kNewest && includes(shorter->tree(), longer->tree()))) {
       if (!adds_links) std::swap(shorter, longer);
-
-      for (const Node* link = shorter.root_.get(); link->links > 0; link = link->zero.get())
-        longer.extend(link->prefix, link->time);
-      *this = std::move(longer);
+      Clock joined;
+      joined.root_ = longer;
+      for (const Node* link = shorter; link->links > 0; link = link->zero.get()) joined.extend(link->prefix, link->time);
+      *this = std::move(joined);
       return;
     }
   }

@@ -41,6 +41,8 @@ class Clock {
   void raise(Key key, Time time);
   /// The same, for a key that is most likely new.
   void extend(Key key, Time time);
+  /// The same, for a time that is later than any that the clock has for the key. It reads no older link.
+  void append(Key key, Time time);
   /// After this, extending it with one key again and again leaves it the same size.
   void flatten() { root_ = flattened(root_.get()); }
   /// Keeps its nodes for ever, so that the many cores that will share them need not count references.
