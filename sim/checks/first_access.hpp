@@ -171,7 +171,8 @@ template <Space S, Company With, std::size_t Size, bool Writes>
       sites.recall(pc, Access(Strength::plain, Writes ? abi::operation::store : abi::operation::load, Size));
   if (site >= Sites::kCapacity || !is_in_one_stretch<S>(offset, Size > 2 * kWordSize ? Size : 1)) [[unlikely]]
     return false;
-  if (S == Space::global && !Writes && Size >= kWordSize) foresight_.after_read<Size>(offset, static_cast<SiteId>(site));
+  if (S == Space::global && !Writes && Size >= kWordSize)
+    foresight_.after_read<Size>(offset, static_cast<SiteId>(site));
   return first_access<S, With, Size, Writes>(offset, warpcheck_running.stamp[S] | site << kSiteShift);
 }
 

@@ -45,7 +45,9 @@ inline constexpr Record kSameEpochMask = ~Record{0} << kThreadShift | kMarkBit |
 constexpr bool is_set(Record record) { return (record & kSetBit) != 0; }
 constexpr bool is_marked(Record record) { return (record & (kMarkBit | kSetBit)) != 0; }
 constexpr SiteId site_of(Record record) { return static_cast<SiteId>(record >> kSiteShift & 0x7fffU); }
-constexpr ThreadIndex thread_of(Record record) { return static_cast<ThreadIndex>((record & kThreadMask) >> kThreadShift); }
+constexpr ThreadIndex thread_of(Record record) {
+  return static_cast<ThreadIndex>((record & kThreadMask) >> kThreadShift);
+}
 constexpr Serial serial_of(Record record) { return static_cast<Serial>(record >> (kTickShift + kLapBits)); }
 constexpr Time time_in_lap(Record record) { return static_cast<Time>(record >> kTickShift) % kLapLength; }
 constexpr Record with_site(Record stamp, SiteId site) { return stamp | Record{site} << kSiteShift; }

@@ -118,8 +118,7 @@ const StaleValues::Version* BlockChecks::track_versions(Offset offset, const Ato
   const StaleValues::Version* stale = nullptr;
   if (operation.writes_over(found)) {
     const bool is_published = (control_at(offset).load(std::memory_order_relaxed) & kPublished) != 0;
-    stale_values_->wrote(place, found,
- is_published ? &publication_at(offset) : nullptr,
+    stale_values_->wrote(place, found, is_published ? &publication_at(offset) : nullptr,
                          operation.truncated(operation.apply(found, space_of(offset))), order_.now());
   } else {
     stale = stale_values_->read(place, found, order_.now(), operation.op() == abi::operation::load,

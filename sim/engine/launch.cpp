@@ -155,7 +155,8 @@ Launch::Claim Launch::claim(unsigned& finished_blocks, std::uint64_t brief_run) 
   // The first block shows how much shared memory the kernel takes, and so how many blocks fit.
   const bool size_is_known = next_block_ >= plan_.workers;
   const std::uint64_t longest = std::clamp<std::uint64_t>(capacity / plan_.workers, 1, kThreadsPerClaim / threads);
-  const std::uint64_t run = size_is_known ? std::bit_floor(std::min(std::max(left / plan_.workers, shortest), longest)) : 1;
+  const std::uint64_t run =
+      size_is_known ? std::bit_floor(std::min(std::max(left / plan_.workers, shortest), longest)) : 1;
   // Runs that end on round numbers share the fewest rows and pages.
   const std::uint64_t wanted = run - next_block_ % run;
 

@@ -18,7 +18,8 @@ WARPCHECK_INLINE void note_result_used() {
   if (warpcheck_running.observer == nullptr || sim::running_checks().is_enabled()) sim::on_result_used();
 }
 
-WARPCHECK_INLINE std::uint64_t atomic_from(sim::Pc pc, const volatile void* address, atomic_form form, std::uint64_t operand, std::uint64_t expected) {
+WARPCHECK_INLINE std::uint64_t atomic_from(sim::Pc pc, const volatile void* address, atomic_form form,
+                                           std::uint64_t operand, std::uint64_t expected) {
   const sim::Offset offset = sim::offset_of(address);
   if (warpcheck_running.budget > 0 && operand != 0) {
     sim::BlockChecks& checks = sim::running_checks();

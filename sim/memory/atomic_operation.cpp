@@ -51,8 +51,7 @@ std::uint64_t real_written(atomic_form form, std::uint64_t found, std::uint64_t 
   const bool adds = op <= operation::sub;
   // The adder in front of global memory flushes subnormals; shared memory's does not.
   const auto flush = [&](float value) {
-    return adds && !in_shared && std::fpclassify(value) == FP_SUBNORMAL ? std::copysign(0.0F, value)
-                                                                                    : value;
+    return adds && !in_shared && std::fpclassify(value) == FP_SUBNORMAL ? std::copysign(0.0F, value) : value;
   };
   const auto as_float = [&](std::uint64_t bits) {
     return flush(std::bit_cast<float>(static_cast<std::uint32_t>(bits)));

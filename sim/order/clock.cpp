@@ -89,7 +89,8 @@ void Clock::join_different(const Clock& other) {
       if (!adds_links) std::swap(shorter, longer);
       Clock joined;
       joined.root_ = longer;
-      for (const Node* link = shorter; link->links > 0; link = link->zero.get()) joined.extend(link->prefix, link->time);
+      for (const Node* link = shorter; link->links > 0; link = link->zero.get())
+        joined.extend(link->prefix, link->time);
       *this = std::move(joined);
       return;
     }

@@ -26,7 +26,8 @@ Knowledge Observed::acquired_at(scope reach, SiteId acquirer) const {
   return learned;
 }
 
-void Publication::offer(const Knowledge& released, const Clock& to_others, const Seat& writer, scope reach, SiteId limiter) {
+void Publication::offer(const Knowledge& released, const Clock& to_others, const Seat& writer, scope reach,
+                        SiteId limiter) {
   missed_.join(released.missed);
   if (writer.is_host) {
     from_host_ = true;

@@ -20,23 +20,26 @@ report gather_in_last_block(Slip slip, unsigned jobs) {
   const auto parts = gpu.zeros<unsigned>(2 * kManyBlocks);
   const auto sums = gpu.zeros<unsigned>(kSmallBlock);
   const unsigned releases = kManyBlocks + (slip == Slip::second_release ? 1 : 0);
-  return gpu.launch(kManyBlocks, kSmallBlock, [=, tickets = tickets.data(), parts = parts.data(), sums = sums.data()](thread t) {
-    WARPCHECK_SHARED(is_last, bool);
-    const unsigned block = t.block_index().x;
-    const Slip own = block == kLateBlock ? slip : Slip::none;
-    if (t.rank() == kSmallBlock - 1) parts[2 * block] = 1;
-    if (own != Slip::no_barrier) t.sync_block();
-    if (t.rank() == 0) {
-      if (own == Slip::second_release) atomic_add(*tickets, 1, memory_order::release);
-      if (own != Slip::writes_after_fence) parts[2 * block + 1] = 1;
-      if (own != Slip::no_fence) atomic_fence(memory_order::release, own == Slip::narrow_fence ? scope::block : scope::device);
-      if (own == Slip::writes_after_fence) parts[2 * block + 1] = 1;
-      is_last = atomic_add(*tickets, 1) == releases - 1;
-      atomic_fence();
-    }
-    t.sync_block();
-    for (unsigned part = t.rank(); is_last && part < 2 * kManyBlocks; part += kSmallBlock) sums[t.rank()] += parts[part];
-  });
+  return gpu.launch(kManyBlocks, kSmallBlock,
+                    [=, tickets = tickets.data(), parts = parts.data(), sums = sums.data()](thread t) {
+                      WARPCHECK_SHARED(is_last, bool);
+                      const unsigned block = t.block_index().x;
+                      const Slip own = block == kLateBlock ? slip : Slip::none;
+                      if (t.rank() == kSmallBlock - 1) parts[2 * block] = 1;
+                      if (own != Slip::no_barrier) t.sync_block();
+                      if (t.rank() == 0) {
+                        if (own == Slip::second_release) atomic_add(*tickets, 1, memory_order::release);
+                        if (own != Slip::writes_after_fence) parts[2 * block + 1] = 1;
+                        if (own != Slip::no_fence)
+                          atomic_fence(memory_order::release, own == Slip::narrow_fence ? scope::block : scope::device);
+                        if (own == Slip::writes_after_fence) parts[2 * block + 1] = 1;
+                        is_last = atomic_add(*tickets, 1) == releases - 1;
+                        atomic_fence();
+                      }
+                      t.sync_block();
+                      for (unsigned part = t.rank(); is_last && part < 2 * kManyBlocks; part += kSmallBlock)
+                        sums[t.rank()] += parts[part];
+                    });
 }
 
 }  // namespace
