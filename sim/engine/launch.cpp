@@ -135,28 +135,22 @@ const Worker* Launch::worker_on(Stint stint) const {
   return index < workers_.size() && workers_[index]->stint() == stint ? workers_[index].get() : nullptr;
 }
 
-Launch::Claim Launch::claim(unsigned& finished_blocks, std::uint64_t brief_run) {
+Launch::Claim Launch::claim(unsigned& finished_blocks) {
   // Neighbouring blocks touch neighbouring memory, so each worker takes a run of them.
   constexpr std::uint64_t kThreadsPerClaim = 16384;
   const auto threads = static_cast<unsigned>(volume(plan_.block));
   const std::uint64_t capacity =
       std::uint64_t{plan_.device->multiprocessors} *
       std::max(1U, plan_.device->resident_blocks_per_multiprocessor(threads, shared_layout_.total_bytes()));
-  // Runs get shorter towards the end, so that the workers finish together. But within a row of a thousand threads they
-  // would share pages, which costs more than a brief wait.
-  constexpr std::uint64_t kRow = 1024;
-  constexpr std::uint64_t kFewestRuns = 4;
-  const std::uint64_t shortest = std::max<std::uint64_t>(
-      1, std::min({kRow / plan_.block.x, brief_run, plan_.blocks / plan_.workers / kFewestRuns}));
 
   const std::scoped_lock guard(lock_);
   resident_ -= std::exchange(finished_blocks, 0);
   const std::uint64_t left = plan_.blocks - next_block_;
   // The first block shows how much shared memory the kernel takes, and so how many blocks fit.
   const bool size_is_known = next_block_ >= plan_.workers;
-  const std::uint64_t longest = std::clamp<std::uint64_t>(capacity / plan_.workers, 1, kThreadsPerClaim / threads);
+  const std::uint64_t fair_share = std::min(left, capacity) / plan_.workers;
   const std::uint64_t run =
-      size_is_known ? std::bit_floor(std::min(std::max(left / plan_.workers, shortest), longest)) : 1;
+      size_is_known ? std::bit_floor(std::clamp<std::uint64_t>(fair_share, 1, kThreadsPerClaim / threads)) : 1;
   // Runs that end on round numbers share the fewest rows and pages.
   const std::uint64_t wanted = run - next_block_ % run;
 

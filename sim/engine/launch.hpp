@@ -82,9 +82,8 @@ class Launch {
     std::uint64_t next = 0, end = 0;
     [[nodiscard]] bool empty() const { return next == end; }
   };
-  /// Gives back the residency of finished blocks and claims the next few, if any fit. The worker runs
-  /// `brief_run` blocks in a time too short to matter.
-  Claim claim(unsigned& finished_blocks, std::uint64_t brief_run);
+  /// Gives back the residency of finished blocks and claims the next few, if any fit.
+  Claim claim(unsigned& finished_blocks);
   [[nodiscard]] bool all_claimed() const { return next_block_ == plan_.blocks; }
   void worker_entered();
   void worker_left();

@@ -94,7 +94,6 @@ void Worker::assign(Launch& launch, std::uint16_t index) {
   chooser_ = launch.plan().chooser;
   events_ = 0;
   claim_ = {};
-  blocks_claimed_ = 0;
   finished_blocks_ = 0;
 }
 
@@ -114,29 +113,17 @@ void Worker::dismiss() {
 void Worker::start_stint() {
   constexpr std::chrono::microseconds kSlowestBeat{50};
   static constinit std::atomic<Stint> count{1};
-  bool beats_often = launch_->plan().workers == 1;
-  if (!beats_often) {
+  const LaunchPlan& plan = launch_->plan();
+  if (plan.workers > 1) {
     const auto now = std::chrono::steady_clock::now();
     const auto beats = static_cast<std::int64_t>(pulse() - pulse_before_stint_) / 2;
-    beats_often = pulse_before_stint_ != 0 && now - stint_started_at_ < beats * kSlowestBeat;
+    if (pulse_before_stint_ != 0)
+      beats_often_in_ = now - stint_started_at_ < beats * kSlowestBeat ? plan.kernel.run : nullptr;
     stint_started_at_ = now;
     pulse_before_stint_ = pulse();
   }
   threads_in_stint_ = 0;
-  stint_ = beats_often ? (count++ << 16U | index_) << 2U : kNoStint;
-}
-
-bool Worker::renew_claim() {
-  constexpr std::chrono::microseconds kBrief{600};
-  std::uint64_t brief_run = 0;
-  if (launch_->plan().workers > 1) {
-    const auto now = std::chrono::steady_clock::now();
-    const auto taken = now - std::exchange(claimed_at_, now) + std::chrono::nanoseconds(1);
-    brief_run = kBrief * blocks_claimed_ / taken;
-  }
-  claim_ = launch_->claim(finished_blocks_, brief_run);
-  blocks_claimed_ = claim_.end - claim_.next;
-  return !claim_.empty();
+  stint_ = plan.workers == 1 || beats_often_in_ == plan.kernel.run ? (count++ << 16U | index_) << 2U : kNoStint;
 }
 
 void Worker::take_next_of_claim(Block& block) {
@@ -151,7 +138,8 @@ bool Worker::admit() {
   constexpr std::uint64_t kThreadsPerStint = 2048;
   const LaunchPlan& plan = launch_->plan();
   if (claim_.empty()) {
-    if (!renew_claim()) return false;
+    claim_ = launch_->claim(finished_blocks_);
+    if (claim_.empty()) return false;
     start_stint();
   } else if (plan.workers > 1 && threads_in_stint_ >= kThreadsPerStint) {
     start_stint();

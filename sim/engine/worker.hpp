@@ -100,7 +100,6 @@ class alignas(kCacheLine) Worker {
   // worker.cpp: which block runs.
   void move_to_this_thread();
   void start_stint();
-  bool renew_claim();
   void take_next_of_claim(Block& block);
   bool admit();
   void run_round();
@@ -139,8 +138,6 @@ class alignas(kCacheLine) Worker {
   std::vector<std::uint64_t> pulses_seen_;
 
   Launch::Claim claim_;
-  std::uint64_t blocks_claimed_ = 0;
-  std::chrono::steady_clock::time_point claimed_at_;
   unsigned finished_blocks_ = 0;
   std::vector<Block*> runnable_;
   std::vector<Block*> waiting_;
@@ -150,6 +147,8 @@ class alignas(kCacheLine) Worker {
   std::chrono::steady_clock::time_point stint_started_at_;
   std::uint64_t pulse_before_stint_ = 0;
   std::uint64_t threads_in_stint_ = 0;
+  /// The kernel of the last stint that it timed, if its pulse beat often in that.
+  decltype(abi::bound_kernel::run) beats_often_in_ = nullptr;
   alignas(kCacheLine) std::atomic<Stint> stint_{kNoStint};
   alignas(kCacheLine) std::atomic<std::uint64_t> pulse_{0};
   std::atomic<std::uint64_t> stalled_store_{0};
