@@ -96,6 +96,7 @@ WARPCHECK_INLINE constexpr unsigned field_of(atomic_form form, unsigned shift, u
 WARPCHECK_INLINE constexpr operation operation_of(atomic_form form) {
   return static_cast<operation>(field_of(form, 0, 4));
 }
+WARPCHECK_INLINE constexpr scope scope_of(atomic_form form) { return static_cast<scope>(field_of(form, 7, 2)); }
 WARPCHECK_INLINE constexpr std::size_t size_of(atomic_form form) { return field_of(form, 9, 4); }
 WARPCHECK_INLINE constexpr number type_of(atomic_form form) { return static_cast<number>(field_of(form, 16, 3)); }
 
@@ -222,7 +223,7 @@ struct kernel_entry {
     // The next thread may be another block's, so the optimizer must not make this a loop.
     void (*again)(const void*) = run;
     __asm__("" : "+r"(again));
-    __attribute__((musttail)) return again(closure);
+    __attribute__((musttail)) return again(closure);  // NOLINT(readability-avoid-return-with-void-value)
 #endif
   }
   static void destroy(const void* closure) { delete static_cast<const Closure*>(closure); }

@@ -54,7 +54,7 @@ WARPCHECK_INLINE bool make_directly(const volatile void* address, atomic_form fo
     }
   }
 
-  const bool is_alone = in_shared || !direct.has_company;
+  const bool is_alone = in_shared || (!direct.has_company && scope_of(form) != scope::system);
   found = is_alone ? *word : __atomic_load_n(word, __ATOMIC_RELAXED);
   for (;;) {
     const auto wanted = static_cast<Word>(value_written(form, found, operand, in_shared));
