@@ -129,6 +129,10 @@ target_link_libraries(warpcheck_hooks PRIVATE $<BUILD_INTERFACE:warpcheck_intern
 target_compile_options(warpcheck_hooks PRIVATE -O2 -g0 -fno-plt -fno-stack-protector -falign-functions=64
   -fno-tree-slp-vectorize
   $<$<STREQUAL:${CMAKE_SYSTEM_PROCESSOR},x86_64>:-mcx16 -mprfchw>)
+# Intel's Skylake and its heirs decode a jump anew each time if it crosses such a boundary, and hooks are mostly jumps.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  target_compile_options(warpcheck_hooks PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wa$<COMMA>>-mbranches-within-32B-boundaries)
+endif()
 set_target_properties(warpcheck_hooks PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
 # Linking the target makes a program's kernels checked.
