@@ -7,7 +7,6 @@
 #include <warpcheck/model.hpp>
 
 #include <boost/container/small_vector.hpp>
-#include <boost/container_hash/hash.hpp>
 
 #include <algorithm>
 #include <functional>
@@ -16,6 +15,7 @@
 #include <vector>
 
 #include "sim/engine/chooser.hpp"
+#include "sim/engine/spin_watch.hpp"
 #include "sim/order/knowledge.hpp"
 
 namespace warpcheck::sim {
@@ -74,6 +74,10 @@ class StaleValues {
   }
 
  private:
+  struct HashOfPlace {
+    std::size_t operator()(const Place& place) const noexcept { return mix(place.first, place.second); }
+  };
+
   /// A value that no atomic left there starts the history again.
   std::vector<Version>& versions_of(Place place, std::uint64_t latest) {
     std::vector<Version>& versions = by_place_[place];
@@ -85,7 +89,7 @@ class StaleValues {
   bool has_buffers_;
   std::uint64_t writes_ = 0;
   std::uint64_t drained_ = 0;
-  std::unordered_map<Place, std::vector<Version>, boost::hash<Place>> by_place_;
+  std::unordered_map<Place, std::vector<Version>, HashOfPlace> by_place_;
 };
 
 }  // namespace warpcheck::sim
