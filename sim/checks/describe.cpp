@@ -99,8 +99,11 @@ site describe_site(SiteId id, const Task& task, Serial block, ThreadIndex thread
 
 site describe_wait(const Task& task, const Block& block, const Thread& thread, std::string action) {
   const Serial serial = task.first_serial + static_cast<Serial>(block.number);
-  site made =
-      describe_site(capture_stack(thread.waits_at), std::move(action), describe_actor(task, serial, thread.index));
+  // Clang gives no line to the start of a basic block that begins with an inlined call, so the next line serves.
+  constexpr Pc kFurthest = 256;
+  Pc pc = thread.waits_at;
+  while (thread.state == ThreadState::in_step && pc < thread.waits_at + kFurthest && user_lines({pc}).empty()) ++pc;
+  site made = describe_site(capture_stack(pc), std::move(action), describe_actor(task, serial, thread.index));
   made.origin = {serial, thread.index, thread.waits_at};
   return made;
 }
